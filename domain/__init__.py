@@ -1,0 +1,1 @@
+"""The schema, the catalogue and the sums that every stage shares."""

@@ -1,0 +1,46 @@
+"""What people decided. Decisions are only ever appended; results are recomputed from them."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import JsonValue
+
+from domain.base import Model
+
+DecisionKind = Literal[
+    "fact",  # target: a fact key; value: the right value, or null where the bid does not give one
+    "line",  # target: a line's id; value: the changed fields, or null where it is no line
+    "new-line",  # target: the new line's id; value: its fields
+    "columns",  # target: a table's id; value: its column roles
+    "file",  # target: a file's hash; value: "accepted", "rejected" or "withdrawn"
+    "ruling",  # target: a finding's key; value: "waived", "pass" or "fail"
+    "mark",  # target: a criterion; value: the mark, 0 to 100
+    "upload",  # target: a file's hash; value: its name
+    "edit",  # value: the changes made to tender.yaml
+    "freeze",  # value: the criteria as frozen
+    "open-envelope",
+    "sign-off",  # value: a snapshot of what was signed
+    "revoke",  # target: the number of an earlier decision
+]
+
+
+class Decision(Model):
+    number: int = 0
+    kind: DecisionKind
+    bid_id: str = ""
+    target: str = ""
+    value: JsonValue = None
+    rested_on: str = ""  # a digest of what the person saw; a mismatch reopens the decision
+    reason: str = ""
+    who: str
+    verified: bool = False  # the name came from sign-in
+    when: datetime
+
+
+class DecisionRecord(Model):
+    """A decision as it stands against today's files and requirements."""
+
+    decision: Decision
+    bid: str = ""
+    summary: str
+    state: Literal["in-force", "reopened", "target-gone", "replaced", "revoked"]

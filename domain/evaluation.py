@@ -1,0 +1,38 @@
+"""The result of evaluating a tender."""
+
+from domain.base import Model
+from domain.bid import Bid
+from domain.decision import DecisionRecord
+from domain.finding import Finding
+from domain.ranking import Ranking, Standing
+from domain.tender import Tender
+
+
+class EvaluatedBid(Bid):
+    findings: tuple[Finding, ...]
+    standing: Standing
+
+    @property
+    def score(self) -> float | None:
+        return self.standing.score
+
+    @property
+    def rank(self) -> int | None:
+        return self.standing.rank
+
+
+class Evaluation(Model):
+    tender: Tender
+    bids: tuple[EvaluatedBid, ...]  # best first
+    ranking: Ranking
+    decisions: tuple[DecisionRecord, ...] = ()
+    changes_since_freeze: tuple[str, ...] = ()
+
+    @property
+    def sign_offs(self) -> tuple[DecisionRecord, ...]:
+        """The signatures that still hold for this very result."""
+        return tuple(each for each in self.decisions if each.decision.kind == "sign-off" and each.state == "in-force")
+
+    @property
+    def final(self) -> bool:
+        return bool(self.sign_offs)

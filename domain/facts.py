@@ -1,0 +1,94 @@
+"""Claims are what readers propose; a fact is the claim that the resolver picked."""
+
+from datetime import date
+from decimal import Decimal
+from functools import cache
+from typing import Any, Literal
+
+from pydantic import model_validator
+
+from domain.base import Model, knowledge
+from domain.source import Source
+
+Value = bool | int | float | str | Decimal | date | tuple[str, ...]
+Basis = Literal["stated", "derived", "measured", "catalogue", "corrected"]
+Origin = Literal["prose", "bom", "log", "form", "catalogue", "person"]
+Grade = Literal["published", "second-hand", "recalled", "planning"]
+
+# A claim less sure than this is only ever a suggestion for the reviewer.
+SURE = 0.7
+
+
+class FactKey(Model):
+    label: str
+    type: Literal["count", "number", "money", "text", "choice", "flag", "date", "countries"]
+    unit: str = ""
+    choices: tuple[str, ...] = ()
+    help: str = ""
+
+
+@cache
+def fact_keys() -> dict[str, FactKey]:
+    """Every fact that a bid can have, by its dotted key."""
+    topics = knowledge("domain", "facts")
+    return {f"{topic}.{name}": FactKey(**spec) for topic, keys in topics.items() for name, spec in keys.items()}
+
+
+def typed(key: str, value: Any) -> Value:
+    """The value in its key's own type, so that it survives a trip through JSON."""
+    if key not in fact_keys():
+        raise ValueError(f"no fact is called {key}")
+    match fact_keys()[key].type:
+        case "count" | "number":
+            number = round(float(value), 6)
+            return int(number) if number.is_integer() else number
+        case "money":
+            return Decimal(str(value))
+        case "flag":
+            return bool(value)
+        case "date":
+            return date.fromisoformat(str(value))
+        case "countries":
+            return tuple(sorted(set(value)))
+        case _:
+            return str(value)
+
+
+def shown(key: str, value: Value) -> str:
+    """The value with its unit, for people."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return ", ".join(value)
+    if isinstance(value, float):
+        value = round(value, 2)
+    text = f"{value:,}" if isinstance(value, int | float | Decimal) else str(value)
+    return f"{text} {fact_keys()[key].unit}".strip()
+
+
+class Claim(Model):
+    key: str
+    value: Value
+    source: Source | None = None  # absent only from a catalogue figure
+    basis: Basis = "stated"
+    origin: Origin = "prose"
+    confidence: float = 1.0
+    note: str = ""  # the working of a derived value, or the reason for doubt
+    may_echo: bool = False  # nothing shows whose figure it is: doubtful if it equals the tender's requirement
+    grade: Grade | None = None  # of a catalogue figure
+
+    @model_validator(mode="before")
+    @classmethod
+    def _type_the_value(cls, data: Any) -> Any:
+        return {**data, "value": typed(data["key"], data["value"])} if isinstance(data, dict) else data
+
+
+class Fact(Claim):
+    rivals: tuple[Claim, ...] = ()  # other values that were read; under a correction, the original comes first
+
+
+class Contradiction(Model):
+    """Two sure claims of a bid that disagree, where neither revises the other."""
+
+    kept: Claim
+    other: Claim

@@ -1,0 +1,92 @@
+"""What a proposal says that does not fit in a single fact."""
+
+from typing import Literal
+
+from domain.base import Model
+from domain.facts import Claim
+from domain.lines import Tier
+from domain.source import Source
+
+
+class Rating(Model):
+    """The vendor's figures for one unit of a device, under the vendor's name for it."""
+
+    name: str
+    quantity: int | None = None
+    max_kw: float | None = None
+    typical_kw: float | None = None
+    rack_units: float | None = None
+    weight_kg: float | None = None
+    source: Source
+
+
+class RackItem(Model):
+    name: str
+    quantity: int  # in one rack
+
+
+class RackPlan(Model):
+    """A row of the vendor's rack schedule."""
+
+    name: str
+    count: int = 1  # racks filled alike
+    items: tuple[RackItem, ...] = ()
+    stated_kw: float | None = None  # of one rack
+    stated_is_maximum: bool = False
+    source: Source
+
+
+class PortMapRow(Model):
+    """The links of one switch of the compute fabric."""
+
+    name: str
+    tier: Tier
+    count: int = 1  # switches cabled alike
+    down: int | None = None
+    up: int | None = None
+    down_gbit_s: float | None = None
+    up_gbit_s: float | None = None
+    source: Source
+
+
+TestKind = Literal["inventory", "dcgm", "burn-in", "links", "nccl", "storage", "checkpoint", "failure", "workload"]
+
+
+class PromisedTest(Model):
+    """An acceptance test that the vendor commits to. An empty text means that the bid does not say."""
+
+    kind: TestKind
+    scope: str = ""
+    duration_hours: float | None = None
+    pass_mark: str = ""
+    remedy: str = ""
+    source: Source
+
+
+Topic = Literal[
+    "scheduler",
+    "monitoring",
+    "tenant-isolation",
+    "data-residency",
+    "failure-cases",
+    "exclusion",
+    "payment",
+    "bare-compliance",  # "Complied" or "Noted" with no figure
+    "test-on-offer",  # a benchmark was run on the offered configuration
+    "test-elsewhere",  # a benchmark was run on another, or extrapolated
+]
+
+
+class Passage(Model):
+    topic: Topic
+    source: Source
+    key: str = ""  # the fact that it bears on, if any
+
+
+class Statements(Model):
+    claims: tuple[Claim, ...] = ()
+    ratings: tuple[Rating, ...] = ()
+    racks: tuple[RackPlan, ...] = ()
+    port_map: tuple[PortMapRow, ...] = ()
+    tests: tuple[PromisedTest, ...] = ()
+    passages: tuple[Passage, ...] = ()

@@ -1,0 +1,13 @@
+"""Limits on a vendor's file, each well above real use. Past one, the file is refused and the rest goes on."""
+
+MEGABYTE = 1_000_000
+
+FILE_BYTES = 200 * MEGABYTE
+PAGES = 2_000
+ROWS = 200_000
+COLUMNS = 500
+IMAGE_PIXELS = 100_000_000
+ARCHIVE_DEPTH = 4
+ARCHIVE_MEMBERS = 2_000
+EXPANDED_BYTES = 1_000 * MEGABYTE
+SECONDS_PER_FILE = 900

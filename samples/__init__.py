@@ -1,0 +1,1 @@
+"""A complete fictional tender, shipped for `bidproof demo` and `bidproof init --sample`."""
