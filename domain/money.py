@@ -1,0 +1,114 @@
+"""Money as vendors write it, and as reports show it."""
+
+import re
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
+from typing import Literal
+
+from domain.base import knowledge
+
+Mark = Literal[".", ","]
+
+_DATA = knowledge("domain", "currencies")
+CODES = frozenset(_DATA["codes"].split())
+SHARED_SIGNS: dict[str, list[str]] = _DATA["shared"]
+SCALES: dict[str, int] = _DATA["scales"]
+_SIGNS = {
+    **{sign.casefold(): code for table in ("signs", "names") for code, signs in _DATA[table].items() for sign in signs},
+    **{sign: sign for sign in SHARED_SIGNS},
+}
+_LONGEST_AMOUNT = 48
+_MOST_DIGITS = 20
+
+
+def _any_of(options: set[str]) -> str:
+    return "|".join(map(re.escape, sorted(options, key=lambda option: (-len(option), option))))
+
+
+_UNIT = _any_of({*_SIGNS, *CODES})
+_AMOUNT = re.compile(
+    rf"(?P<open>\()? ?(?P<minus>-/-|\./\.|\(-\)|[-+])? ?(?P<before>{_UNIT})?\.? ?(?P<inner>[-(])? ?"
+    r"(?P<digits>(?:\d[\d.,' ]*)?\d|[.,]\d+)(?:/[-=]|[.,]-{1,2}|,=)? ?"
+    rf"(?:(?P<scale>{_any_of(set(SCALES))})\.?)? ?(?:(?P<after>{_UNIT})s?\.?)? ?(?P<close>[-)])? ?"
+    rf"(?P<last>{_UNIT})?(?: ?only)?",
+    re.IGNORECASE,
+)
+_LEADING_POINT = re.compile(r"(?<![\w.])\.(?=\d)")
+_NAMED = re.compile(
+    rf"(?<![^\W\d])(?:(?i:(?P<word>{_any_of({s for s in _SIGNS if s[0].isalpha() and s.isascii()} - {'kr', 'fr.'})})s?)"
+    rf"|(?P<code>{_any_of(set(CODES) - set(_DATA['only_beside_a_figure'].split()))})"
+    rf"|(?P<beside>{_any_of(set(CODES))})(?= ?\$?\d|\))|(?<=\d )(?P<behind>{_any_of(set(CODES))}))(?![^\W\d])"
+    rf"|(?P<sign>{_any_of({s for s in _SIGNS if not (s[0].isalpha() and s.isascii())})})"
+)
+_PLAIN = str.maketrans({"’": "'", "`": "'", "´": "'", "−": "-", "–": "-", "—": "-", "‑": "-", "，": ",", "*": ""})
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d{0,2}(?:_\d{2})+_\d{3}")
+
+
+@dataclass(frozen=True, slots=True)
+class Money:
+    amount: Decimal
+    sign: str | None = None  # an ISO code, or a sign that several currencies share, such as "$"
+    mark: Mark | None = None  # the decimal mark, where the digits themselves show it
+    scaled: bool = False  # written with a word such as "lakh"
+
+
+def _with_mark(digits: str, mark: Mark) -> Decimal | None:
+    """The value, if the digits are well grouped when `mark` is the decimal mark."""
+    whole, marked, fraction = digits.partition(mark)
+    if marked and not fraction.isdecimal():
+        return None
+    whole = re.sub(r"[.,' ]", "_", whole) or "0"
+    if not whole.isdecimal() and not _GROUPED.fullmatch(whole):
+        return None
+    whole = whole.replace("_", "")
+    return Decimal(f"{whole}.{fraction}" if marked else whole) if len(whole) <= _MOST_DIGITS else None
+
+
+def currency_of(sign: str | None) -> str | None:
+    """The ISO code for a sign, code or name. A shared sign such as "$" stands for itself."""
+    sign = (sign or "").strip()
+    folded = sign.casefold()
+    return sign.upper() if sign.upper() in CODES else _SIGNS.get(folded) or _SIGNS.get(folded.removesuffix("s"))
+
+
+@lru_cache(maxsize=65_536)
+def parse_money(text: str, mark: Mark = ".") -> Money | None:
+    """Read text that is one amount and nothing else. `mark` decides only what could be read both ways (1,234)."""
+    text = " ".join(text.translate(_PLAIN).split())
+    found = _AMOUNT.fullmatch(_LEADING_POINT.sub("0.", text)) if len(text) <= _LONGEST_AMOUNT else None
+    if not found:
+        return None
+    bracket = bool(found["open"]) or found["inner"] == "("
+    if bracket != (found["close"] == ")"):
+        return None
+    sign = currency_of(found["after"] or found["last"] or found["before"])
+    scale = (found["scale"] or "").casefold()
+    if len(scale) == 1 and not sign:  # "10m" is a length and "4K" a block size
+        return None
+    point, comma = _with_mark(found["digits"], "."), _with_mark(found["digits"], ",")
+    shown: Mark | None = "." if comma is None else "," if point is None else None
+    value = point if (shown or mark) == "." else comma
+    if value is None:
+        return None
+    if value and (bracket or found["minus"] not in (None, "+") or "-" in (found["inner"], found["close"])):
+        value = -value
+    return Money(value * SCALES[scale] if scale else value, sign, shown, bool(scale))
+
+
+def currencies_in(text: str) -> list[str]:
+    """Each currency that the text names, in order: ISO codes, and shared signs as they stand."""
+    return [code for found in _NAMED.finditer(text) if (code := currency_of(found[found.lastgroup or 0]))]
+
+
+def format_money(amount: Decimal | float, currency: str | None) -> str:
+    """Such as "USD 1,250.50" or "INR 1,79,48,300": rupees in Indian groups, and cents only where there are some."""
+    whole, cents = f"{Decimal(str(amount)).copy_abs():f}".partition(".")[::2]
+    rounded = Decimal(f"0.{cents or 0}").quantize(Decimal("0.01"), ROUND_HALF_UP)
+    units = int(whole) + int(rounded)
+    digits = f"{units:,}"
+    if currency == "INR" and units >= 100_000:
+        digits = re.sub(r"(?<=\d)(?=(?:\d\d)*\d{3}$)", ",", str(units))
+    text = digits + (f"{rounded % 1:.2f}"[1:] if rounded % 1 else "")
+    minus = "-" if amount < 0 and text != "0" else ""
+    return f"{currency} {minus}{text}" if currency else minus + text
