@@ -1,10 +1,117 @@
-"""The outcome of scoring."""
+"""The outcome of scoring. Money is in the tender's currency unless a field says otherwise."""
 
+from decimal import Decimal
 from typing import Literal
 
+from domain.award import PriceSource
 from domain.base import Model
+from domain.source import Source
 
 Status = Literal["qualified", "provisional", "disqualified"]
+
+
+class Addition(Model):
+    """A loading: the price of something that the bid leaves out. It is an estimate, never the vendor's offer."""
+
+    item: str  # a key of `commercial.loadings`
+    label: str
+    amount: Decimal | None  # None where nothing gives a figure
+    priced_from: PriceSource | None = None
+    working: str
+
+
+class CostGroup(Model):
+    """The part of a price that one kind of line accounts for."""
+
+    kind: str  # a line kind, or "unallocated"
+    label: str
+    amount: Decimal
+    per_gpu: Decimal | None = None
+    outlier: Literal["high", "low"] | None = None  # per GPU, against the other bids
+
+
+class Price(Model):
+    """The bridge from quoted to evaluated price."""
+
+    currency: str | None = None  # of `quoted` and `correction`
+    quoted: Decimal | None = None
+    correction: Decimal = Decimal(0)
+    rate: Decimal | None = None
+    converted: Decimal | None = None  # corrected, before loadings and tax
+    loadings: tuple[Addition, ...] = ()
+    tax_rate: Decimal = Decimal(0)
+    tax: Decimal = Decimal(0)
+    evaluated: Decimal | None = None
+    missing: str = ""  # why there is no evaluated price
+    doubt: str = ""  # what a person must confirm before the price is relied on
+    per_gpu: Decimal | None = None
+    groups: tuple[CostGroup, ...] = ()  # they add up to `converted`
+    what_if: tuple[Addition, ...] = ()  # loadings that the tender has not asked for; not in `evaluated`
+    abnormally_low: str = ""  # why, if it is
+    working: tuple[str, ...] = ()
+    source: Source | None = None
+
+    @property
+    def bridge(self) -> tuple[tuple[str, Decimal], ...]:
+        """Labelled amounts in the tender's currency that add up to the evaluated price."""
+        if self.evaluated is None or self.converted is None or self.rate is None:
+            return ()
+        correction = round(self.correction * self.rate, 2)
+        steps = [("Arithmetic corrected", correction)]
+        steps += [(f"Loading: {each.label}", each.amount or Decimal(0)) for each in self.loadings]
+        steps.append(("Tax", self.tax))
+        return (("Quoted price", self.converted - correction), *(step for step in steps if step[1]))
+
+
+class YearCost(Model):
+    """One year's spending, not discounted."""
+
+    year: int
+    purchase: Decimal = Decimal(0)
+    support: Decimal = Decimal(0)
+    licences: Decimal = Decimal(0)
+    energy: Decimal = Decimal(0)
+    hosting: Decimal = Decimal(0)
+
+    @property
+    def total(self) -> Decimal:
+        return self.purchase + self.support + self.licences + self.energy + self.hosting
+
+
+class LifetimeCost(Model):
+    years: tuple[YearCost, ...] = ()
+    total: Decimal | None = None  # at the tender's discount rate; None where a part cannot be priced
+    missing: str = ""
+    gpus: int | None = None
+    max_kw: float | None = None
+    per_gpu_hour: float | None = None  # of hours in use
+    break_even: float | None = None  # the utilisation above which owning beats renting; over 1 means never
+    working: tuple[str, ...] = ()
+
+
+class ScoredCriterion(Model):
+    """A criterion that counts in this tender."""
+
+    name: str
+    title: str
+    weight: float  # as the tender gives it
+    points: float  # its share of 100
+    marked: bool = False
+
+
+class MeasureScore(Model):
+    title: str
+    weight: float
+    score: float  # of 100
+    why: str
+    open: bool = False  # the bid does not say, so an answer could earn more
+
+
+class CriterionScore(Model):
+    name: str
+    score: float  # of 100
+    points: float  # what it adds to the technical score
+    measures: tuple[MeasureScore, ...] = ()  # of a marked criterion, one for each marker
 
 
 class Standing(Model):
@@ -12,11 +119,62 @@ class Standing(Model):
 
     bid: str
     status: Status
-    reasons: tuple[str, ...] = ()
-    score: float | None = None
-    rank: int | None = None
+    reasons: tuple[str, ...] = ()  # why it is out, provisional or unranked
+    score: float | None = None  # of 100; only the weighted method has one
+    rank: int | None = None  # bids that are still tied after the tie-break share a rank
+    failures: int = 0  # blocking findings that failed
+    unknowns: int = 0  # blocking findings that are open
+    technical: float | None = None  # of 100
+    technical_at_best: float | None = None  # if every open point were answered as well as it can be
+    criteria: tuple[CriterionScore, ...] = ()
+    price: Price | None = None  # None while sealed
+    lifetime: LifetimeCost | None = None
+    cost: Decimal | None = None  # what the award compares: the evaluated price or the lifetime cost
+    price_score: float | None = None  # of 100; weighted method only
+    price_per_point: float | None = None
+
+
+class WeightSwitch(Model):
+    """The technical weight beyond which another bid wins."""
+
+    weight: float
+    winner: str
+
+
+class PriceSwitch(Model):
+    """The cost above which the winner loses, or below which another bid wins, the others unchanged."""
+
+    bid: str
+    cost: float | None  # None where no price would do it
+    change: float | None = None  # as a share of its present cost
+
+
+class Scenario(Model):
+    """A what-if. It never changes the official result."""
+
+    kind: Literal["removal", "question", "loading", "exchange-rate", "tariff"]
+    label: str
+    winners: tuple[str, ...]  # several where they tie; none where no bid is left
+    changes: bool
+
+
+class Sensitivity(Model):
+    close: bool = False
+    weights: tuple[WeightSwitch, ...] = ()
+    prices: tuple[PriceSwitch, ...] = ()
+    scenarios: tuple[Scenario, ...] = ()
+    summary: tuple[str, ...] = ()
 
 
 class Ranking(Model):
     standings: tuple[Standing, ...] = ()  # best first
     recommendation: str = ""
+    stage: Literal["technical", "award"] = "award"  # "technical" while every price is sealed
+    method: str = ""  # in words
+    winner: str | None = None  # None where no bid is ranked, or the first place is tied
+    runner_up: str | None = None
+    gap: str = ""  # to the runner-up, in words
+    nearest: str | None = None  # where every bid is out
+    conditions: tuple[str, ...] = ()  # to settle before the award
+    criteria: tuple[ScoredCriterion, ...] = ()
+    sensitivity: Sensitivity = Sensitivity()
