@@ -1,11 +1,20 @@
 """Hardware and model figures, each with its evidence."""
 
-from functools import cache
-from typing import Literal
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from functools import cache, cached_property
+from typing import Any, Literal
 
-from domain.base import Model
+from pydantic import PositiveFloat, PositiveInt, ValidationError
+
+from domain.base import BidproofError, Model, knowledge
 from domain.facts import Grade
+from domain.names import NameIndex, squashed
 from domain.system import Cooling
+
+Section = Literal["gpus", "servers", "switches", "adapters", "links", "models"]
+GpuForm = Literal["baseboard", "pcie", "rack"]
 
 
 class Entry(Model):
@@ -21,72 +30,94 @@ class Entry(Model):
 class Gpu(Entry):
     family: str  # the name that bids use, such as "H200" for both the SXM and the NVL part
     maker: str
-    form: Literal["baseboard", "pcie", "rack"]
-    memory_gb: float
-    memory_tb_s: float | None = None
-    bf16_tflops: float | None = None  # dense
-    fp8_tflops: float | None = None
-    max_w: float | None = None
-    scale_up_gb_s: float | None = None  # both directions; None where there is no NVLink or the like
-    scale_up_domain: int = 1  # GPUs that it joins
-    node_busbw_gb_s: float | None = None  # healthy all-reduce within one server
+    form: GpuForm
+    memory_gb: PositiveFloat
+    memory_tb_s: PositiveFloat | None = None
+    bf16_tflops: PositiveFloat | None = None  # dense
+    fp8_tflops: PositiveFloat | None = None
+    max_w: PositiveFloat | None = None
+    scale_up_gb_s: PositiveFloat | None = None  # both directions; None where there is no NVLink or the like
+    scale_up_domain: PositiveInt = 1  # GPUs that it joins
+    node_busbw_gb_s: PositiveFloat | None = None  # healthy all-reduce within one server
     mig: bool = False
     min_driver: str | None = None
     min_cuda: str | None = None
     min_rocm: str | None = None
-    planning_node_kw: float | None = None  # of an eight-GPU server, for sizing only
+    planning_node_kw: PositiveFloat | None = None  # of an eight-GPU server, for sizing only
 
 
 class Server(Entry):
     gpu: str | None = None  # where the model comes with only one
-    gpus: int | None = None
-    trays: int | None = None  # of a rack-scale system, whose other figures are for the whole rack
-    rack_units: float | None = None
-    weight_kg: float | None = None
-    max_kw: float | None = None
-    psu_count: int | None = None
-    psu_needed: int | None = None
-    psu_kw: float | None = None
+    gpus: PositiveInt | None = None  # where the model always holds that many
+    form: GpuForm | None = None
+    trays: PositiveInt | None = None  # of a rack-scale system, whose other figures are for the whole rack
+    rack_units: PositiveFloat | None = None
+    weight_kg: PositiveFloat | None = None
+    max_kw: PositiveFloat | None = None
+    psu_count: PositiveInt | None = None
+    psu_needed: PositiveInt | None = None
+    psu_kw: PositiveFloat | None = None
     cooling: Cooling | None = None
-    max_inlet_c: float | None = None
-    ports: int | None = None  # compute ports built in, per server or tray
-    port_gbit_s: float | None = None
+    max_inlet_c: PositiveFloat | None = None
+    ports: PositiveInt | None = None  # compute ports built in, per server or tray
+    port_gbit_s: PositiveFloat | None = None
+    host_memory_gb: PositiveFloat | None = None
+    local_nvme_tb: PositiveFloat | None = None
+    liquid_share: PositiveFloat | None = None
 
 
 class Switch(Entry):
     protocol: Literal["infiniband", "ethernet"]
-    cages: int
-    ports: dict[int, int]  # logical ports by their speed in Gb/s
-    rack_units: float | None = None
-    weight_kg: float | None = None
-    typical_kw: float | None = None
-    max_kw: float | None = None
+    cages: PositiveInt
+    ports: dict[PositiveInt, PositiveInt]  # logical ports by their speed in Gb/s
+    separate_switches: PositiveInt = 1  # independent switches in the box, which share `ports` equally
+    rack_units: PositiveFloat | None = None
+    weight_kg: PositiveFloat | None = None
+    typical_kw: PositiveFloat | None = None
+    max_kw: PositiveFloat | None = None
 
 
 class Adapter(Entry):
-    ports: int
-    port_gbit_s: float
+    ports: PositiveInt
+    port_gbit_s: PositiveFloat
     infiniband: bool = True
     cage: str | None = None
 
 
 class Link(Entry):
     form: Literal["module", "fibre", "copper", "active-optical"]
-    links: int  # link ends for a module; whole links for a cable
-    gbit_s: float | None = None
+    links: PositiveInt  # link ends for a module; whole links for a cable
+    gbit_s: PositiveFloat | None = None
     end: Literal["switch", "host"] | None = None
     mode: Literal["multimode", "single-mode"] | None = None
     cage: str | None = None
 
 
 class ModelShape(Entry):
-    parameters_b: float
-    active_parameters_b: float | None = None
-    layers: int  # those whose cache grows with the context
-    heads: int
-    kv_heads: int | None = None
-    head_dim: int | None = None
-    latent_dim: int | None = None  # values per layer and token, where attention is latent
+    parameters_b: PositiveFloat
+    active_parameters_b: PositiveFloat | None = None
+    layers: PositiveInt  # those whose cache grows with the context
+    heads: PositiveInt
+    kv_heads: PositiveInt | None = None
+    head_dim: PositiveInt | None = None
+    latent_dim: PositiveInt | None = None  # values per layer and token, where attention is latent
+
+
+_ENTRY_TYPES: dict[str, type[Entry]] = {
+    "gpus": Gpu,
+    "servers": Server,
+    "switches": Switch,
+    "adapters": Adapter,
+    "links": Link,
+    "models": ModelShape,
+}
+_BASEBOARD = re.compile(r"(?<![a-z])(sxm|hgx|dgx|oam|nvswitch)", re.IGNORECASE)
+_CARD = re.compile(r"(?<![a-z])(pci-?e|nvl\b)", re.IGNORECASE)
+_GIGABYTES = re.compile(r"(?<![\d.])(\d{2,3}) ?(?:GB?|Go)\b")
+# Words that a model's name may carry without changing its shape.
+_MODEL_VARIANT = re.compile(
+    r"^.*/|^meta\W|\b(instruct|chat|base|it|hf|thinking|fp8|fp4|bf16|awq|gptq|int[48]|v0\.\d|2507|0528|0324)\b"
+)
 
 
 class Catalogue(Model):
@@ -97,11 +128,116 @@ class Catalogue(Model):
     links: dict[str, Link] = {}
     models: dict[str, ModelShape] = {}
 
-    def extended(self, additions: dict[str, dict[str, dict[str, object]]]) -> "Catalogue":
+    def find(self, section: Section, text: str) -> str | None:
+        """The one entry that a text names, by whole words: there is no fuzzy matching."""
+        found = self._indexes[section].find(text)
+        return found[0] if len(found) == 1 else None
+
+    def model_named(self, text: str) -> str | None:
+        """The entry for a model's name in any usual spelling, such as "meta-llama/Llama-3.3-70B-Instruct"."""
+        index = self._indexes["models"]
+        return index.exact(text) or index.exact(_MODEL_VARIANT.sub(" ", text.casefold().replace("_", " ")))
+
+    def gpu_families(self, text: str) -> tuple[str, ...]:
+        """The GPU families that a text names, in order."""
+        return self._families.find(text)
+
+    def gpu_candidates(self, text: str, form: str | None = None, memory_gb: float | None = None) -> tuple[str, ...]:
+        """The entries that a text naming one GPU family may mean, the usual one first. A single one is certain."""
+        families = self.gpu_families(text)
+        if len(families) != 1:
+            return ()
+        names = [name for name, gpu in self.gpus.items() if gpu.family == families[0]]
+        form = form or ("baseboard" if _BASEBOARD.search(text) else "pcie" if _CARD.search(text) else None)
+        sizes = {memory_gb} if memory_gb else {float(size) for size in _GIGABYTES.findall(text)}
+        names = [name for name in names if self.gpus[name].form == form] or names
+        names = [name for name in names if self.gpus[name].memory_gb in sizes] or names
+        spelt_out = [name for name in names if name != families[0] and squashed(name) in squashed(text)]
+        return tuple(spelt_out or names)
+
+    def gpu_named(self, text: str, form: str | None = None, memory_gb: float | None = None) -> str | None:
+        """The entry that a GPU's name usually means: "H200" is the SXM part unless the text or `form` says not."""
+        return next(iter(self.gpu_candidates(text, form, memory_gb)), None)
+
+    def extended(self, additions: Mapping[str, Mapping[str, Mapping[str, object]]]) -> "Catalogue":
         """This catalogue with a tender's entries added, or laid field by field over those of the same name."""
-        return self
+        if not additions:
+            return self
+        sections = {section: dict(getattr(self, section)) for section in _ENTRY_TYPES}
+        for section, entries in additions.items():
+            if section not in sections:
+                raise BidproofError(f"catalogue: there is no section {section!r}; use {', '.join(sections)}")
+            if not isinstance(entries, Mapping):
+                raise BidproofError(f"catalogue.{section}: give each entry under its name")
+            for given, fields in entries.items():
+                name = next((name for name in sections[section] if squashed(name) == squashed(str(given))), None)
+                name = name or self._indexes[section].exact(str(given)) or str(given)
+                sections[section][name] = _entry(section, name, fields, sections[section].get(name))
+        for name, server in sections["servers"].items():
+            if server.gpu and server.gpu not in sections["gpus"]:
+                hint = _did_you_mean(server.gpu, sections["gpus"])
+                raise BidproofError(f"catalogue.servers.{name}: its gpu {server.gpu!r} is not in the catalogue{hint}")
+        return Catalogue(**sections)
+
+    @cached_property
+    def _indexes(self) -> dict[str, NameIndex]:
+        return {
+            section: NameIndex(
+                (spelling, name) for name, entry in getattr(self, section).items() for spelling in (name, *entry.names)
+            )
+            for section in _ENTRY_TYPES
+        }
+
+    @cached_property
+    def _families(self) -> NameIndex:
+        return NameIndex(
+            (spelling, gpu.family) for name, gpu in self.gpus.items() for spelling in (gpu.family, name, *gpu.names)
+        )
+
+
+def _entry(section: str, name: str, fields: Mapping[str, object], base: Entry | None) -> Entry:
+    where = f"catalogue.{section}.{name}"
+    if not isinstance(fields, Mapping):
+        raise BidproofError(f"{where}: give its figures as keys and values")
+    if not squashed(name):
+        raise BidproofError(f"{where}: a name needs a letter or a digit")
+    entry_type = _ENTRY_TYPES[section]
+    defaults = {"family": name, "maker": ""} if entry_type is Gpu else {}
+    try:
+        entry = entry_type.model_validate({**defaults, **fields} if base is None else _laid_over(base, fields))
+    except ValidationError as error:
+        raise BidproofError(f"{where}: " + "; ".join(_fault(e, entry_type) for e in error.errors())) from None
+    if isinstance(entry, ModelShape) and not (entry.latent_dim or (entry.kv_heads and entry.head_dim)):
+        raise BidproofError(f"{where}: give kv_heads and head_dim, or latent_dim")
+    return entry
+
+
+def _laid_over(base: Entry, fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The buyer's figures carry the buyer's evidence, and the others keep their own."""
+    merged = {**base.model_dump(), **fields, "evidence": base.evidence}
+    figures = [field for field in fields if field not in Entry.model_fields]
+    merged["marks"] = {**base.marks, **dict.fromkeys(figures, fields.get("evidence", "published"))}
+    if isinstance(fields.get("names"), list | tuple):
+        merged["names"] = (*base.names, *fields["names"])
+    if figures:
+        merged["source"] = f"{base.source}; {', '.join(figures)} from {fields.get('source', 'the tender')}"
+    return merged
+
+
+def _fault(error: Mapping[str, Any], entry_type: type[Entry]) -> str:
+    field = ".".join(map(str, error["loc"]))
+    if error["type"] == "missing":
+        return f"{field} is missing"
+    if error["type"] == "extra_forbidden":
+        return f"there is no key {field!r}{_did_you_mean(field, entry_type.model_fields)}"
+    return f"{field} is {error['input']!r}, but {error['msg'].replace('Input', 'it', 1)}"
+
+
+def _did_you_mean(word: str, known: Mapping[str, object]) -> str:
+    close = get_close_matches(word, list(known), n=1)
+    return f" (did you mean {close[0]!r}?)" if close else ""
 
 
 @cache
 def built_in() -> Catalogue:
-    return Catalogue()
+    return Catalogue.model_validate({section: knowledge("domain", section) for section in _ENTRY_TYPES})
