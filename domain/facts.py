@@ -25,6 +25,8 @@ class FactKey(Model):
     unit: str = ""
     choices: tuple[str, ...] = ()
     help: str = ""
+    better: Literal["higher", "lower"] | None = None  # for the buyer; of a choice, by its place in `choices`
+    requirement: str = ""  # the key of `tender.yaml` that it is held against
 
 
 @cache
@@ -85,6 +87,9 @@ class Claim(Model):
 
 class Fact(Claim):
     rivals: tuple[Claim, ...] = ()  # other values that were read; under a correction, the original comes first
+
+    def as_claim(self) -> Claim:
+        return Claim(**{name: getattr(self, name) for name in Claim.model_fields})
 
 
 class Contradiction(Model):

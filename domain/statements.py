@@ -90,3 +90,6 @@ class Statements(Model):
     port_map: tuple[PortMapRow, ...] = ()
     tests: tuple[PromisedTest, ...] = ()
     passages: tuple[Passage, ...] = ()
+
+    def __add__(self, other: "Statements") -> "Statements":
+        return Statements(**{name: getattr(self, name) + getattr(other, name) for name in Statements.model_fields})
