@@ -5,15 +5,40 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import BeforeValidator, Field, StringConstraints
 
-from domain.award import Award, Commercial
+from domain.assumptions import Assumptions
+from domain.award import Award, Commercial, Lifetime
 from domain.base import Model, setting
 from domain.catalogue import Catalogue, built_in
-from domain.requirements import Acceptance, Fabric, Facility, Storage, Support, Workload
+from domain.finding import Envelope, Severity
+from domain.requirements import Acceptance, Fabric, Facility, Operations, Storage, Support, Workload
 
-CountryCode = Annotated[str, StringConstraints(to_upper=True, strip_whitespace=True, pattern=r"^[A-Za-z]{2}$")]
+# YAML 1.1 reads a bare `off`, and Norway's `NO`, as false.
+CountryCode = Annotated[
+    str,
+    StringConstraints(to_upper=True, strip_whitespace=True, pattern=r"^[A-Za-z]{2}$"),
+    BeforeValidator(lambda value: "NO" if value is False else value),
+]
+RuleSeverity = Annotated[
+    Literal["blocking", "advisory", "off"], BeforeValidator(lambda value: "off" if value is False else value)
+]
+Clause = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) in (int, float) else value)]
 CurrencyCode = Annotated[str, StringConstraints(to_upper=True, strip_whitespace=True, pattern=r"^[A-Za-z]{3}$")]
+
+
+class CustomRule(Model):
+    """A rule of the tender's own. Without `passes_when` it is an item for a person to tick."""
+
+    name: str = setting(..., "Name", "Lower-case words joined by hyphens.", pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")
+    title: str = setting(..., "Requirement", "In the words that reports should use.", min_length=1)
+    passes_when: str = setting(
+        "", "Passes when", "An expression over facts, such as compute.node_rack_units <= 6.", max_length=1000
+    )
+    severity: Severity = setting("blocking", "Severity")
+    envelope: Envelope = setting("technical", "Envelope", "A rule that reads a commercial fact is commercial.")
+    question: str = setting("", "Question for the vendor")
+    remedy: str = setting("", "Remedy")
 
 
 class Tender(Model):
@@ -34,9 +59,14 @@ class Tender(Model):
     facility: Facility = setting(Facility(), "Facility")
     support: Support = setting(Support(), "Support")
     acceptance: Acceptance = setting(Acceptance(), "Acceptance")
+    operations: Operations = setting(Operations(), "Operations")
     commercial: Commercial = setting(Commercial(), "Commercial terms")
+    lifetime: Lifetime = setting(Lifetime(), "Lifetime cost")
     award: Award = setting(Award(), "Award")
-    clauses: dict[str, str] = setting({}, "Clauses", "The request's own numbering for each rule, for reports.")
+    clauses: dict[str, Clause] = setting({}, "Clauses", "The request's own numbering for each rule, for reports.")
+    severity: dict[str, RuleSeverity] = setting({}, "Severity of rules", "Blocking, advisory or off, by rule name.")
+    custom_rules: tuple[CustomRule, ...] = setting((), "The tender's own rules")
+    assumptions: Assumptions = setting(Assumptions(), "Assumptions", "Engineering defaults behind the sums.")
     catalogue: dict[str, dict[str, dict[str, Any]]] = setting(
         {}, "Catalogue additions", "Hardware and model shapes to add or override."
     )
