@@ -62,12 +62,19 @@ class Line(Model):
     details: tuple[str, ...] = ()  # lines of prose printed under the row, and its remarks
     parent: str | None = None  # the id of the line that this is a component of
     multiplier: Decimal = Decimal(1)  # the number of systems, where the quantity is printed per system
+    price_factor: Decimal = Decimal(1)  # amount = quantity x unit price x this: a term, a discount, a price per 100
+    scale: Decimal = Decimal(1)  # what the printed figures were multiplied by, such as 100,000 for lakhs
     kind: LineKind = "other"
     network: Network | None = None
     tier: Tier | None = None
     spare: bool = False
     match: str | None = None  # the name of its catalogue entry, where that is certain
     corrected: bool = False
+
+    @property
+    def title(self) -> str:
+        """The description's first line. Its further lines are also the first of `details`."""
+        return self.description.partition("\n")[0]
 
     @property
     def count(self) -> Decimal | None:
