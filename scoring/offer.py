@@ -1,0 +1,140 @@
+"""What one bid says about money, gathered once so that pricing it against the others is cheap."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import product
+
+from domain.bid import Bid
+from domain.finding import Finding
+from domain.lines import Line
+from domain.money import format_money
+from domain.ranking import Price
+from domain.tender import Tender
+
+ZERO = Decimal(0)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A bid as it comes to be ranked. `marks` holds, for each criterion, each marker's mark out of 100."""
+
+    bid: Bid
+    findings: tuple[Finding, ...] = ()
+    marks: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Priced:
+    """A line with its whole amount in the tender's currency."""
+
+    line: Line
+    amount: Decimal
+
+
+@dataclass(frozen=True)
+class Offer:
+    bid: Bid
+    quote: Price  # the bridge as far as conversion
+    base: tuple[Priced, ...]
+    options: tuple[Priced, ...]
+
+    def by_kind(self) -> dict[str, Decimal]:
+        amounts: dict[str, Decimal] = defaultdict(Decimal)
+        for each in self.base:
+            amounts[each.line.kind] += each.amount
+        return amounts
+
+
+def cents(amount: Decimal) -> Decimal:
+    """Round as a spreadsheet does, so that the workbook's formulas give the same figures."""
+    return amount.quantize(Decimal("0.01"), ROUND_HALF_UP)
+
+
+def exact(number: float) -> Decimal:
+    return Decimal(str(number))
+
+
+def total(lines: Iterable[Priced]) -> Decimal:
+    return sum((each.amount for each in lines), ZERO)
+
+
+def number(bid: Bid, key: str) -> float | None:
+    fact = bid.facts.get(key)
+    return float(fact.value) if fact and isinstance(fact.value, int | float | Decimal) else None
+
+
+def read_offer(tender: Tender, bid: Bid) -> Offer:
+    quote = _convert(tender, _quote(tender, bid))
+    base = [line for line in bid.lines if not line.optional]
+    priced = {line.id for line in base if line.amount}
+    outermost = [line for line in base if line.parent not in priced]
+    # A quote may price a server and its parts, or print amounts per system. The total shows which reading is right.
+    lines, per_system = min(
+        product((outermost, base), (True, False)),
+        key=lambda way: abs(total(_priced(tender, quote, *way)) - (quote.converted or ZERO)),
+    )
+    options = [line for line in bid.lines if line.optional]
+    return Offer(bid, quote, _priced(tender, quote, lines, per_system), _priced(tender, quote, options, per_system))
+
+
+def _priced(tender: Tender, quote: Price, lines: list[Line], per_system: bool) -> tuple[Priced, ...]:
+    found = []
+    for line in lines:
+        amount = line.amount
+        if amount is None and line.unit_price is not None and line.quantity is not None:
+            amount = line.unit_price * line.quantity
+        rate = tender.rate(line.currency or "") or (quote.rate if line.currency in (None, "$") else None)
+        if amount and rate:
+            found.append(Priced(line, cents(amount * rate * (line.multiplier if per_system else 1))))
+    return tuple(found)
+
+
+def _quote(tender: Tender, bid: Bid) -> Price:
+    """The quoted price and its correction, in the bid's own currency."""
+    pricing, fact, named = bid.pricing, bid.facts.get("commercial.total"), bid.facts.get("commercial.currency")
+    currency = str(named.value) if named and (named.basis == "corrected" or not pricing.currency) else pricing.currency
+    price = Price(currency=currency, quoted=pricing.stated_total, source=pricing.source)
+    if fact and isinstance(fact.value, Decimal) and fact.value != pricing.stated_total:
+        in_prose = pricing.stated_total is None and fact.basis == "stated" and fact.origin != "bom"
+        if fact.basis == "corrected" or in_prose:
+            how = "is stated outside the BOM" if in_prose else "was entered by a person"
+            working = (f"The total {how}, and is used as it stands.",)
+            return Price(currency=currency, quoted=fact.value, source=fact.source, working=working)
+    if pricing.stated_total is None:
+        return price.model_copy(update=_without_a_total(bid))
+    if pricing.check == "unreadable":
+        note = "The lines as read do not add up to the stated total, so the total is used as it stands."
+        return price.model_copy(update={"working": (note,)})
+    if pricing.corrected_total is None or pricing.corrected_total == pricing.stated_total:
+        return price
+    correction, slips = pricing.corrected_total - pricing.stated_total, tuple(slip.working for slip in pricing.slips)
+    if tender.commercial.correct_arithmetic:
+        return price.model_copy(update={"correction": correction, "working": slips})
+    note = f"The tender allows no correction; correcting would add {format_money(correction, currency)}."
+    return price.model_copy(update={"working": (*slips, note)})
+
+
+def _without_a_total(bid: Bid) -> dict[str, object]:
+    if bid.pricing.corrected_total is None:
+        return {"missing": "No price was found in the bid."}
+    if bid.pricing.check == "unreadable" or any(file.status in ("unread", "partly-read") for file in bid.files):
+        return {"missing": "No total was found, and some of the bid could not be read. Enter the total."}
+    return {
+        "quoted": bid.pricing.corrected_total,
+        "doubt": "No total was found, so the price is the sum of the lines. Confirm it.",
+    }
+
+
+def _convert(tender: Tender, price: Price) -> Price:
+    if price.quoted is None:
+        return price
+    corrected, rate = price.quoted + price.correction, tender.rate(price.currency or "")
+    if not price.currency:
+        return price.model_copy(update={"missing": "The bid's currency is not known. Enter it."})
+    if rate is None:
+        return price.model_copy(update={"missing": f"The tender fixes no exchange rate for {price.currency}."})
+    if cents(corrected * rate) <= 0:
+        return price.model_copy(update={"missing": "The price as read is not above zero. Enter the total."})
+    return price.model_copy(update={"rate": rate, "converted": cents(corrected * rate)})
