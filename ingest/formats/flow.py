@@ -1,0 +1,218 @@
+"""What word-processor, slide and web formats share: paragraphs of runs, and tables whose cells hold more blocks.
+
+Such files have no fixed pages, so `line` counts their paragraphs and table rows.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import groupby
+from typing import Literal
+
+from ingest import limits
+from ingest.document import Block, Cell, Heading, Paragraph, Place, Table
+from ingest.formats.encoding import plain
+from ingest.formats.omissions import Omissions
+from ingest.formats.sheet import check_extent
+from ingest.formats.text import could_be_heading, numbered_level, paragraph
+
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    text: str
+    bold: bool = False
+    concealed: str = ""  # the reason
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    runs: Sequence[Run]
+    level: int = 0  # of a heading
+    role: Literal["body", "item", "margin", "quoted"] = "body"
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """A table's cell. Cells that a span covers are not given."""
+
+    content: Sequence["Item"]
+    across: int = 1
+    down: int = 1
+    number: Decimal | None = None
+    continues: bool = False  # the cell above
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    rows: Sequence[Sequence[Box]]
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    width_cm: float = 0
+    height_cm: float = 0
+    embedded: bool = False  # another file or a chart, which matters at any size
+
+
+Item = Text | Grid | Picture
+
+
+def raised(text: str) -> str:
+    """Keep a superscript from joining the figure before it: 48 with note 1 is not 481."""
+    return text.translate(_RAISED)
+
+
+class Flow:
+    """Turns items into blocks, numbering them as it goes."""
+
+    def __init__(self, omissions: Omissions, page: int | None = None) -> None:
+        self.omissions = omissions
+        self.page = page
+        self.line = 1
+
+    def blocks(self, items: Sequence[Item]) -> list[Block]:
+        blocks: list[Block] = []
+        for item in items:
+            if isinstance(item, Text):
+                blocks += self._paragraphs(item)
+            elif isinstance(item, Grid):
+                blocks += self._grid(item)
+            else:
+                self._picture(item)
+        return _with_tab_tables(blocks)
+
+    def _place(self) -> Place:
+        return Place(page=self.page) if self.page else Place(line=self.line)
+
+    def _picture(self, picture: Picture) -> None:
+        if picture.embedded:
+            self.omissions.embedded(self._place())
+        else:
+            self.omissions.picture(picture.width_cm, picture.height_cm, self._place())
+
+    def _visible(self, text: Text) -> str:
+        for reason, runs in groupby(text.runs, lambda run: run.concealed):
+            if reason:
+                self.omissions.hide(reason, "".join(run.text for run in runs), self._place())
+        return plain("".join(run.text for run in text.runs if not run.concealed))
+
+    def _paragraphs(self, text: Text) -> list[Block]:
+        lines = [line.strip() for line in self._visible(text).split("\n") if line.strip()]
+        if text.level and lines:
+            lines = [" ".join(" ".join(lines).split())]
+        blocks: list[Block] = []
+        for line in lines:
+            place = self._place()
+            self.line += 1
+            if text.role in ("margin", "quoted"):
+                blocks.append(Paragraph(line, place, text.role))
+            elif text.level:
+                blocks.append(Heading(line, place, text.level))
+            elif _is_bold([text]) and could_be_heading(line) and line.count("\t") < 2 and not _has_figure(line):
+                blocks.append(Heading(" ".join(line.split()), place, numbered_level(line)))
+            elif blocks and line[0].islower() and isinstance(last := blocks[-1], Paragraph) and len(last.text) > 50:
+                blocks[-1] = replace(last, text=f"{last.text} {line}")
+            else:
+                found = paragraph(line, place)
+                blocks.append(replace(found, role="item") if text.role == "item" else found)
+        return blocks
+
+    def _grid(self, grid: Grid) -> list[Block]:
+        if _is_layout(grid):
+            return self.blocks([item for row in grid.rows for box in row for item in box.content])
+        check_extent(len(grid.rows))
+        rows: list[dict[int, Cell]] = []
+        reach: dict[int, int] = {}  # the last row that a cell from above covers, by column
+        above: dict[int, Cell] = {}
+        for index, boxes in enumerate(grid.rows):
+            cells = {column: replace(above[column], merged=True) for column, last in reach.items() if last >= index}
+            column = 0
+            for box in boxes:
+                while column in cells:
+                    column += 1
+                cell = Cell(self._words(box.content), self._place(), box.number, bold=_is_bold(box.content))
+                if box.continues and column in above and not cell.text:
+                    cell = replace(above[column], merged=True)
+                for offset in range(min(max(box.across, 1), limits.COLUMNS // 5)):
+                    cells[column] = replace(cell, merged=True) if offset else cell
+                    reach[column] = index + box.down - 1
+                    column += 1
+            check_extent(len(grid.rows), len(cells))
+            above = cells
+            if any(cell.text and not cell.merged for cell in cells.values()):
+                rows.append(cells)
+                self.line += 1
+            elif rows and rows[-1] and not any(_runs(box.content) for box in boxes):
+                rows.append({})
+        return _table(rows, self._place())
+
+    def _words(self, items: Sequence[Item]) -> str:
+        lines = []
+        for item in items:
+            if isinstance(item, Text):
+                lines += [" ".join(line.split()) for line in self._visible(item).split("\n")]
+            elif isinstance(item, Grid):
+                lines += [" ".join(" ".join(self._words(box.content) for box in row).split()) for row in item.rows]
+            else:
+                self._picture(item)
+        return "\n".join(filter(None, lines))
+
+
+def _table(rows: list[dict[int, Cell]], place: Place) -> list[Block]:
+    rows = rows[:-1] if rows and not rows[-1] else rows
+    columns = sorted({column for row in rows for column, cell in row.items() if cell.text and not cell.merged})
+    table = []
+    for row in rows:
+        place = next((cell.place for cell in row.values() if not cell.merged), place)
+        table.append(tuple(row.get(column) or Cell("", place) for column in columns))
+    return [Table(tuple(table), table[0][0].place)] if table else []
+
+
+def _runs(items: Sequence[Item]) -> list[Run]:
+    return [run for item in items if isinstance(item, Text) for run in item.runs if run.text.strip()]
+
+
+def _is_bold(items: Sequence[Item]) -> bool:
+    runs = [run for run in _runs(items) if not run.concealed]
+    return bool(runs) and all(run.bold for run in runs)
+
+
+def _has_figure(line: str) -> bool:
+    """A bold total or promise is a statement, not a heading."""
+    return bool(re.search(r"\d[\d.,]{4}|\d ?(?:%|kW|[GTP]i?[Bb]|hours?|days?|weeks?|months?|years?)\b", line[4:]))
+
+
+def _is_layout(grid: Grid) -> bool:
+    """Whether a table only frames other content, as a call-out box or an e-mail template does."""
+    if all(len(row) <= 1 for row in grid.rows):
+        return True
+    for row in grid.rows:
+        inner = [item for box in row for item in box.content if isinstance(item, Grid)]
+        if (
+            inner
+            and sum(bool(_runs(box.content)) for box in row) < 2
+            and (len(grid.rows) < 4 or len(inner[0].rows) > 2)
+        ):
+            return not any(sum(bool(_runs(box.content)) for box in other) > 2 for other in grid.rows)
+    return False
+
+
+def _with_tab_tables(blocks: list[Block]) -> list[Block]:
+    """Paragraphs lined up with tab stops are a table to the person who reads them."""
+    result: list[Block] = []
+    for tabbed, group in groupby(blocks, lambda b: isinstance(b, Paragraph) and b.role != "margin" and "\t" in b.text):
+        members = list(group)
+        texts = [block for block in members if isinstance(block, Paragraph)] if tabbed else []
+        rows = [[Cell(text.strip(), block.place) for text in re.split("\t+", block.text)] for block in texts]
+        width = max(map(len, rows), default=0)
+        if len(rows) < 2 or width < 3:
+            result += members
+            continue
+        check_extent(len(rows), width)
+        # A short row is a total or a note: its last value belongs under the last column.
+        padded = [(*row[:-1], *[Cell("", row[0].place)] * (width - len(row)), row[-1]) for row in rows]
+        result.append(Table(tuple(padded), members[0].place))
+    return result

@@ -1,0 +1,55 @@
+"""Hand a file to the reader of its format."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from importlib import import_module
+
+from ingest import limits
+from ingest.document import Document, UnreadableError
+from ingest.formats.detect import detect
+
+# Each is imported when its format is first met, so that a CSV does not pay for the PDF libraries.
+_READERS = {
+    "pdf": "ingest.pdf:read_pdf",
+    "image": "ingest.pdf:read_image",
+    "xlsx": "ingest.formats.xlsx:read_xlsx",
+    "xls": "ingest.formats.xls:read_xls",
+    "xlsb": "ingest.formats.xlsb:read_xlsb",
+    "ods": "ingest.formats.ods:read_ods",
+    "xml-2003": "ingest.formats.xml2003:read_xml2003",
+    "docx": "ingest.formats.docx:read_docx",
+    "odt": "ingest.formats.odt:read_odt",
+    "odp": "ingest.formats.odt:read_odt",
+    "pptx": "ingest.formats.pptx:read_pptx",
+    "html": "ingest.formats.html:read_html",
+    "mhtml": "ingest.formats.eml:read_mhtml",
+    "eml": "ingest.formats.eml:read_eml",
+    "text": "ingest.formats.text:read_text",
+}
+
+
+def check_size(data: bytes) -> None:
+    if len(data) > limits.FILE_BYTES:
+        raise UnreadableError(
+            f"It is larger than the limit of {limits.FILE_BYTES // limits.MEGABYTE} MB. Ask for it in smaller parts."
+        )
+
+
+def read_document(data: bytes, name: str) -> Document:
+    """Read one file. `name` labels the result and has no say in how it is read."""
+    check_size(data)
+    kind = detect(data)
+    if kind not in _READERS:
+        raise UnreadableError("It is an archive, not a document. Unpack it and add its files.")
+    module, function = _READERS[kind].split(":")
+    read: Callable[[bytes], Document] = getattr(import_module(module), function)
+    try:
+        document = read(data)
+    except RecursionError as error:
+        raise UnreadableError("Its content is nested too deeply to read. Save it as PDF.") from error
+    except (ValueError, ArithmeticError, LookupError) as error:
+        # Office formats hold numbers and indexes in hundreds of places, and any of them can be wrong.
+        raise UnreadableError(f"It is not a valid {kind.upper()} file ({error}). Open it and save it again.") from error
+    if not (document.blocks or document.notices or document.text.strip()):
+        raise UnreadableError("The file holds no text. Ask for it again.")
+    return replace(document, file=name)

@@ -1,0 +1,171 @@
+"""What all spreadsheet formats share: sparse cells, merges and hidden parts, turned into one table."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from functools import cache
+
+from ingest import limits
+from ingest.document import Block, Cell, Document, Paragraph, Place, Table, UnreadableError
+from ingest.formats.encoding import plain
+from ingest.formats.omissions import STRUCK, Omissions
+
+Span = tuple[int, int, int, int]  # top, left, bottom and right, from 1 and inclusive
+
+HIDDEN_ROW = "A hidden row"
+COLLAPSED_ROW = "A row in a collapsed group (expand the group and save the file to have it read)"
+FILTERED_ROW = "A row hidden by a filter (clear the filter and save the file to have it read)"
+LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
+MOST_CELLS = 15 * limits.ROWS
+_ERROR = re.compile(r"#(?:REF!|DIV/0!|VALUE!|NAME\?|N/A|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:\d{3}")
+_ADDRESS = re.compile(r"\$?([A-Za-z]{1,3})?\$?(\d{1,7})?")
+
+
+@cache
+def letters(column: int) -> str:
+    return letters((column - 1) // 26) + chr(ord("A") + (column - 1) % 26) if column > 0 else ""
+
+
+@cache
+def column_number(name: str) -> int:
+    return column_number(name[:-1]) * 26 + ord(name[-1].upper()) - ord("A") + 1 if name else 0
+
+
+def span(reference: str) -> Span:
+    """From "B2", "$B$2:C9", "B:B" or "2:2"."""
+    start, _, end = reference.partition(":")
+    first, last = _ADDRESS.fullmatch(start), _ADDRESS.fullmatch(end or start)
+    if not (first and last and start) or not (end or (first[1] and first[2])):
+        raise ValueError(f"{reference[:20]!r} is not a cell address")
+    left, right = column_number(first[1] or "A"), column_number(last[1] or "XFD")
+    return int(first[2] or 1), left, int(last[2] or LAST_ROW), right
+
+
+def check_extent(rows: int, columns: int = 1) -> None:
+    if rows > limits.ROWS or columns > limits.COLUMNS or rows * columns > MOST_CELLS:
+        raise UnreadableError(
+            f"A table in it is over the limit of {limits.ROWS:,} rows, {limits.COLUMNS} columns "
+            f"or {MOST_CELLS:,} cells. Ask for the offer alone."
+        )
+
+
+@dataclass(slots=True)
+class Sheet:
+    name: str
+    hidden: bool = False
+    rows: dict[int, dict[int, Cell]] = field(default_factory=dict)
+    merges: list[Span] = field(default_factory=list)
+    hidden_rows: dict[int, str] = field(default_factory=dict)  # each with what to call it
+    hidden_columns: set[int] = field(default_factory=set)
+    concealed: dict[tuple[int, int], str] = field(default_factory=dict)  # single cells, each with the reason
+    text_boxes: list[Paragraph] = field(default_factory=list)
+    count: int = 0
+
+    def place(self, row: int, column: int) -> Place:
+        return Place(sheet=self.name, cell=f"{letters(column)}{row}")
+
+    def put(
+        self,
+        row: int,
+        column: int,
+        text: str,
+        number: Decimal | None = None,
+        currency: str | None = None,
+        *,
+        bold: bool = False,
+        concealed: str = "",
+    ) -> None:
+        if text := plain(text).replace("\r\n", "\n").replace("\r", "\n").strip():
+            self.rows.setdefault(row, {})[column] = Cell(text, self.place(row, column), number, currency, bold)
+            self.count += 1
+            check_extent(max(len(self.rows), self.count // 15))
+            if concealed:
+                self.concealed[row, column] = concealed
+
+
+def workbook_document(format: str, sheets: Iterable[Sheet], omissions: Omissions) -> Document:
+    blocks: list[Block] = []
+    for sheet in sheets:
+        if sheet.hidden:
+            first = [cell.text for row in list(sheet.rows.values())[:3] for cell in row.values()]
+            omissions.hide("A hidden sheet", " ".join(first), Place(sheet=sheet.name))
+            continue
+        if rows := _visible_rows(sheet, omissions):
+            blocks.append(_table(sheet, rows))
+        blocks += sheet.text_boxes
+    return Document(format, tuple(blocks), omissions.notices())
+
+
+def _visible_rows(sheet: Sheet, omissions: Omissions) -> dict[int, dict[int, Cell]]:
+    _move_hidden_merge_starts(sheet)
+    visible = {}
+    for row, cells in sorted(sheet.rows.items()):
+        if reason := sheet.hidden_rows.get(row) or _struck_row(sheet, row):
+            sheet.hidden_rows[row] = reason
+            omissions.hide(reason, " ".join(cell.text for cell in cells.values()), sheet.place(row, min(cells)))
+            continue
+        kept = {}
+        for column, cell in cells.items():
+            if (
+                reason := "A hidden column"
+                if column in sheet.hidden_columns
+                else sheet.concealed.get((row, column), "")
+            ):
+                omissions.hide(reason, cell.text, cell.place)
+                continue
+            if cell.text[0] in "#E" and _ERROR.fullmatch(cell.text):
+                omissions.add("partly-read", "A cell shows an error in place of a value", cell.place, cell.text)
+            kept[column] = cell
+        if kept:
+            visible[row] = kept
+    return visible
+
+
+def _move_hidden_merge_starts(sheet: Sheet) -> None:
+    """A merged cell shows as long as any part of it does."""
+    for index, (top, left, bottom, right) in enumerate(sheet.merges):
+        if (top in sheet.hidden_rows or left in sheet.hidden_columns) and left in sheet.rows.get(top, {}):
+            row = next((row for row in range(top, bottom + 1) if row not in sheet.hidden_rows), 0)
+            column = next((column for column in range(left, right + 1) if column not in sheet.hidden_columns), 0)
+            if row and column and (top, left) not in sheet.concealed:
+                sheet.rows.setdefault(row, {})[column] = sheet.rows[top].pop(left)
+                sheet.merges[index] = (row, column, bottom, right)
+                if not sheet.rows[top]:
+                    del sheet.rows[top]
+
+
+def _struck_row(sheet: Sheet, row: int) -> str:
+    """People strike an item out and leave its number, or a remark, standing; a struck price alone is a revision."""
+    if not sheet.concealed:
+        return ""
+    cells = sheet.rows[row]
+    struck = [cell for column, cell in cells.items() if sheet.concealed.get((row, column)) == STRUCK]
+    worded = any(cell.number is None and any(map(str.isalpha, cell.text)) for cell in struck)
+    return "A struck-through row" if worded and 2 * len(struck) > len(cells) else ""
+
+
+def _table(sheet: Sheet, rows: dict[int, dict[int, Cell]]) -> Table:
+    """Only rows and columns that hold something take room, so a stray last cell or a sheet-sized merge is cheap."""
+    numbers = sorted(rows)
+    columns = sorted({column for cells in rows.values() for column in cells})
+    check_extent(len(numbers), len(columns))
+    room = MOST_CELLS
+    for top, left, bottom, right in sheet.merges:
+        first = rows.get(top, {}).get(left)
+        if first is None or first.merged or room < 0:
+            continue
+        across = columns[bisect_left(columns, left) : bisect_right(columns, right)]
+        for row in numbers[bisect_left(numbers, top) : bisect_right(numbers, bottom)]:
+            room -= len(across)
+            for column in across:
+                if (row, column) != (top, left):
+                    rows[row][column] = replace(first, merged=True)
+    table = []
+    for previous, row in zip([numbers[0], *numbers], numbers, strict=False):
+        if gap := next((between for between in range(previous + 1, row) if between not in sheet.hidden_rows), 0):
+            table.append(tuple(Cell("", sheet.place(gap, column)) for column in columns))
+        cells = rows[row]
+        table.append(tuple(cells.get(column) or Cell("", sheet.place(row, column)) for column in columns))
+    return Table(tuple(table), sheet.place(numbers[0], columns[0]))

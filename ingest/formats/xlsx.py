@@ -1,0 +1,251 @@
+"""Excel workbooks: XLSX and XLSM, Transitional and Strict.
+
+The sheets' XML is streamed here, since a workbook model refuses the loose styles that exporters write, and drops
+either the formulas or their stored values, and the struck words within a cell.
+"""
+
+import re
+from dataclasses import dataclass, field
+from decimal import Decimal
+from xml.etree.ElementTree import Element
+
+from ingest.document import Document, Paragraph, Place
+from ingest.formats.display import show, stored_number
+from ingest.formats.encoding import plain
+from ingest.formats.formulas import Calculator, Formula, FormulaError, Grid, Value
+from ingest.formats.omissions import COMMENT, EMU_PER_CM, INVISIBLE, STRUCK, Omissions
+from ingest.formats.package import Package, elements
+from ingest.formats.sheet import (
+    COLLAPSED_ROW,
+    FILTERED_ROW,
+    HIDDEN_ROW,
+    LAST_COLUMN,
+    Sheet,
+    Span,
+    check_extent,
+    column_number,
+    span,
+    workbook_document,
+)
+from ingest.formats.xlsx_styles import Style, is_on, read_styles
+
+_TRUE = ("1", "true")
+_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
+_COLUMN_CM, _ROW_CM = 2.2, 0.53
+_PLAIN = Style()
+
+
+@dataclass(frozen=True, slots=True)
+class _Text:
+    kept: str
+    struck: str = ""
+    own_font: bool = False  # its runs set their own font, which overrides the cell's
+
+
+@dataclass(slots=True)
+class _Worksheet:
+    sheet: Sheet
+    values: Grid = field(default_factory=dict)
+    styles: dict[tuple[int, int], Style] = field(default_factory=dict)
+    shared_formulas: dict[str, Formula] = field(default_factory=dict)
+    painted: list[Span] = field(default_factory=list)  # where a table style or a condition may give a background
+
+
+def read_xlsx(data: bytes) -> Document:
+    return _Workbook(Package(data)).read()
+
+
+class _Workbook:
+    def __init__(self, package: Package) -> None:
+        package.check_size()
+        self.package = package
+        self.part = package.main_part()
+        self.root = package.xml(self.part)
+        self.omissions = Omissions()
+        styles = read_styles(package.linked_xml(self.part, "styles"), package.linked_xml(self.part, "theme"))
+        self.styles = {str(index): style for index, style in enumerate(styles)}
+        self.strings = self._shared_strings()
+        self.from_1904 = any(entry.get("date1904") in _TRUE for entry in self.root.iter("workbookPr"))
+        # Libraries that cannot calculate store 0 for every formula, and ask Excel to calculate on opening.
+        self.stale = any(entry.get("fullCalcOnLoad") in _TRUE for entry in self.root.iter("calcPr"))
+
+    def read(self) -> Document:
+        links = self.package.links(self.part)
+        worksheets = []
+        for entry in self.root.iterfind("sheets/sheet"):
+            sheet = Sheet(entry.get("name", ""), hidden=entry.get("state", "visible") != "visible")
+            kind, part = links.get(entry.get("rid", ""), ("", ""))
+            if kind == "worksheet" and part in self.package:
+                worksheets.append(self._worksheet(sheet, part))
+            elif not sheet.hidden:
+                self.omissions.add("partly-read", "A sheet is missing or is only a chart", Place(sheet=sheet.name))
+        names = {entry.get("name", ""): entry.text or "" for entry in self.root.iter("definedName")}
+        calculator = Calculator({worksheet.sheet.name: worksheet.values for worksheet in worksheets}, names)
+        for worksheet in worksheets:
+            self._display(worksheet, calculator)
+        return workbook_document("xlsx", [worksheet.sheet for worksheet in worksheets], self.omissions)
+
+    def _shared_strings(self) -> list[_Text]:
+        part = next(iter(self.package.linked(self.part, "sharedStrings")), "xl/sharedStrings.xml")
+        strings = []
+        for element in elements(self.package.read(part)) if self.package.size(part) else ():
+            if element.tag == "si":
+                strings.append(_text(element))
+                element.clear()
+                check_extent(len(strings) // 15)
+        return strings
+
+    def _worksheet(self, sheet: Sheet, part: str) -> _Worksheet:
+        worksheet = _Worksheet(sheet)
+        row = 0
+        for element in elements(self.package.read(part)):
+            match element.tag:
+                case "row":
+                    row = int(float(element.get("r") or row + 1))
+                    self._row(worksheet, row, element)
+                    element.clear()
+                case "col" if element.get("hidden") in _TRUE or float(element.get("width") or 1) < 0.1:
+                    last = min(int(element.get("max", 0)), LAST_COLUMN)
+                    sheet.hidden_columns.update(range(max(int(element.get("min", 1)), 1), last + 1))
+                case "mergeCell":
+                    sheet.merges.append(span(element.get("ref", "")))
+                case "autoFilter":
+                    _mark_filtered(sheet, element)
+                case "conditionalFormatting":
+                    worksheet.painted += map(span, element.get("sqref", "").split())
+        if not sheet.hidden:
+            self._attachments(worksheet, part)
+        return worksheet
+
+    def _row(self, worksheet: _Worksheet, row: int, element: Element) -> None:
+        if element.get("hidden") in _TRUE or float(element.get("ht") or 15) < 1:
+            grouped = element.get("outlineLevel", "0") != "0"
+            worksheet.sheet.hidden_rows[row] = COLLAPSED_ROW if grouped else HIDDEN_ROW
+        column = 0
+        for cell in element:
+            column = column_number(cell.get("r", "").rstrip("0123456789")[:3]) or column + 1
+            if not len(cell):
+                continue
+            style = self.styles.get(cell.get("s", "0"), _PLAIN)
+            value = self._value(cell)
+            if isinstance(value, _Text):
+                if value.struck and value.kept.strip() and not worksheet.sheet.hidden:
+                    self.omissions.hide(STRUCK, value.struck, worksheet.sheet.place(row, column))
+                if value.struck and not value.kept.strip():
+                    style = Style(concealed=STRUCK)
+                elif value.own_font:
+                    style = Style(bold=style.bold, concealed="" if style.concealed == STRUCK else style.concealed)
+                value = value.kept if value.kept.strip() else value.struck
+            formula = _formula(worksheet, cell.find("f"), row, column)
+            missing = value is None or (self.stale and value == 0)
+            if (stored := formula if formula and missing else value) is not None:
+                worksheet.values.setdefault(row, {})[column] = stored
+                worksheet.styles[row, column] = style
+        check_extent(max(len(worksheet.values), len(worksheet.styles) // 15))
+
+    def _value(self, cell: Element) -> Value | _Text:
+        kind, stored = cell.get("t", "n"), cell.findtext("v")
+        if (inline := cell.find("is")) is not None:
+            return _text(inline)
+        if not stored:
+            return None
+        if kind == "s":
+            return self.strings[int(stored)]
+        if kind == "b":
+            return stored in _TRUE
+        if kind == "d":
+            return stored.partition("T")[0]
+        try:
+            return stored_number(stored) if kind == "n" else _unescape(stored)
+        except ValueError:
+            return stored
+
+    def _attachments(self, worksheet: _Worksheet, part: str) -> None:
+        sheet = worksheet.sheet
+        for kind, target in self.package.links(part).values():
+            if kind == "table":
+                table = self.package.xml(target)
+                worksheet.painted.append(span(table.get("ref", "A1")))
+                for element in table.iter("autoFilter"):
+                    _mark_filtered(sheet, element)
+            elif kind == "comments":
+                for comment in self.package.xml(target).iter("comment"):
+                    words = "".join(run.text or "" for run in comment.iter("t"))
+                    self.omissions.hide(COMMENT, words, Place(sheet=sheet.name, cell=comment.get("ref")))
+            elif kind == "drawing":
+                for anchor in self.package.xml(target):
+                    self._drawing(sheet, anchor)
+            elif kind in ("oleObject", "package"):
+                self.omissions.embedded(Place(sheet=sheet.name))
+
+    def _drawing(self, sheet: Sheet, anchor: Element) -> None:
+        top, left, bottom, right = (
+            int(anchor.findtext(path) or 0) for path in ("from/row", "from/col", "to/row", "to/col")
+        )
+        place = sheet.place(top + 1, min(left + 1, LAST_COLUMN))
+        if anchor.find(".//pic") is not None:
+            size = next((size for size in anchor.iter("ext") if int(size.get("cx", 0))), None)
+            if size is None:
+                self.omissions.picture((right - left) * _COLUMN_CM, (bottom - top) * _ROW_CM, place)
+            else:
+                self.omissions.picture(int(size.get("cx", 0)) / EMU_PER_CM, int(size.get("cy", 0)) / EMU_PER_CM, place)
+        for shape in anchor.iter("sp"):
+            hidden = any(entry.get("hidden") in _TRUE for entry in shape.iter("cNvPr"))
+            for paragraph in shape.iter("p"):
+                words = plain("".join(" " if run.tag == "br" else run.findtext("t", "") for run in paragraph)).strip()
+                if hidden:
+                    self.omissions.hide("A hidden text box", words, place)
+                elif words:
+                    sheet.text_boxes.append(Paragraph(words, place))
+
+    def _display(self, worksheet: _Worksheet, calculator: Calculator) -> None:
+        sheet = worksheet.sheet
+        for (row, column), style in worksheet.styles.items():
+            try:
+                value = calculator.cell(sheet.name, row, column)
+            except FormulaError as error:
+                if not sheet.hidden:
+                    message = "A formula has no stored value. Open the file in a spreadsheet and save it again"
+                    self.omissions.add("partly-read", message, sheet.place(row, column), str(error))
+                continue
+            concealed = style.concealed
+            if concealed == INVISIBLE and any(a <= row <= c and b <= column <= d for a, b, c, d in worksheet.painted):
+                concealed = ""
+            if isinstance(value, Decimal):
+                shown = show(stored_number(value), style.code, from_1904=self.from_1904)
+                sheet.put(row, column, shown.text, shown.number, shown.currency, bold=style.bold, concealed=concealed)
+            elif value is not None:
+                text = str(value).upper() if isinstance(value, bool) else value
+                sheet.put(row, column, text, bold=style.bold, concealed=concealed)
+
+
+def _text(element: Element) -> _Text:
+    kept, struck, own_font = element.findtext("t", ""), "", False
+    runs = element.findall("r")
+    for run in runs:
+        if is_on(run.find("rPr"), "strike"):
+            struck += run.findtext("t", "")
+        else:
+            kept += run.findtext("t", "")
+    if runs:
+        own_font = all(run.find("rPr") is not None for run in runs)
+    return _Text(_unescape(kept), struck, own_font)
+
+
+def _unescape(text: str) -> str:
+    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text) if "_x" in text else text
+
+
+def _formula(worksheet: _Worksheet, element: Element | None, row: int, column: int) -> Formula | None:
+    if element is None:
+        return None
+    formula = Formula(element.text or "", row, column)
+    if element.get("t") == "shared":
+        return worksheet.shared_formulas.setdefault(element.get("si", ""), formula)
+    return formula
+
+
+def _mark_filtered(sheet: Sheet, element: Element) -> None:
+    if element.find("filterColumn") is not None:
+        top, _, bottom, _ = span(element.get("ref", "A1"))
+        sheet.hidden_rows.update({row: FILTERED_ROW for row in sheet.hidden_rows if top < row <= bottom})
