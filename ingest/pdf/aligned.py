@@ -1,0 +1,155 @@
+"""Turns a region of lines into a table, with columns taken from the white space that runs down it."""
+
+from bisect import bisect_right
+from dataclasses import replace
+from itertools import pairwise
+
+from ingest.document import Cell
+from ingest.pdf.draft import Column, Draft, Strip, to_row
+from ingest.pdf.marks import is_figure
+from ingest.pdf.rows import Rows
+from ingest.pdf.shapes import Layer, Line, Span, around
+
+
+def to_draft(layer: Layer, lines: list[Line]) -> Draft:
+    rect = around(span.rect for line in lines for span in line.spans)
+    dividers = _dividers(layer, rect[0], rect[2])
+    depth = _header_depth(lines, dividers)
+    columns = _columns(lines[:depth], lines[depth:])
+    header = [_strip(line, columns, is_header=True) for line in lines[:depth]]
+    bands: dict[int, list[Strip]] = {}
+    for line in lines[depth:]:
+        bands.setdefault(bisect_right(dividers, line.middle), []).append(_strip(line, columns, is_header=False))
+    splitter = Rows(list(bands.values()), columns, drawn=False)
+    body = [to_row(layer, row, columns) for band in bands.values() for row in splitter.split(band)]
+    return Draft(layer, rect, columns, _header_rows(layer, header, columns) + body)
+
+
+def _dividers(layer: Layer, left: float, right: float) -> list[float]:
+    """The heights of the rules and edges of shading that cross most of the table."""
+    cover: dict[float, float] = {}
+    for rules in (layer.horizontals, layer.shade_edges):
+        widths: dict[float, float] = {}
+        for at, start, end in rules:
+            widths[at] = widths.get(at, 0) + max(0, min(end, right) - max(start, left))
+        cover |= widths
+    return sorted(at for at, width in cover.items() if width > 0.7 * (right - left))
+
+
+def _header_depth(lines: list[Line], dividers: list[float]) -> int:
+    """How many of the top lines are column headings."""
+    plain = 0
+    for line in lines[:6]:
+        if 4 * sum(is_figure(span.text) for span in line.spans) > len(line.spans) or line.bold != lines[0].bold:
+            break
+        plain += 1
+    rest = lines[plain:]
+    figured = any(is_figure(span.text) for line in rest[:12] for span in line.spans)
+    if not plain or not rest or not (figured or lines[0].bold):
+        return 0
+    main = max(range(plain), key=lambda at: len(lines[at].spans))
+    if len(lines[main].spans) < 2 or 2 * len(lines[main].spans) < max(len(line.spans) for line in rest):
+        return 0
+    band = bisect_right(dividers, lines[main].middle)
+    closed = band < len(dividers) and dividers[band] < rest[0].middle
+    depth = main + 1
+    while depth < plain and bisect_right(dividers, lines[depth].middle) == band:
+        if not closed and lines[depth].base - lines[depth - 1].base > 1.4 * lines[depth].size:
+            break
+        depth += 1
+    return depth
+
+
+def _columns(header: list[Line], body: list[Line]) -> list[Column]:
+    """The fullest lines set the columns. A span that would close the gap between two of them is left out."""
+    columns: list[list[float]] = []
+    fullest = max(len(line.spans) for line in header + body)
+    for line in sorted(body + header, key=lambda line: -len(line.spans)):
+        for span in line.spans:
+            under = [column for column in columns if column[0] < span.x1 and span.x0 < column[1]]
+            if len(under) == 1:
+                under[0][:] = min(under[0][0], span.x0), max(under[0][1], span.x1)
+            elif not under and (len(line.spans) > min(2, fullest - 1) or not columns or is_figure(span.text)):
+                columns.append([span.x0, span.x1])
+    return _with_headings_matched(sorted((left, right) for left, right in columns), header, body)
+
+
+def _with_headings_matched(columns: list[Column], header: list[Line], body: list[Line]) -> list[Column]:
+    """Join a heading over nothing to the column beside it that has no heading: they are aligned differently."""
+
+    def used(lines: list[Line]) -> list[bool]:
+        spans = [span for line in lines for span in line.spans]
+        return [any(left <= span.x0 and span.x1 <= right for span in spans) for left, right in columns]
+
+    if not header:
+        return columns
+    kinds = list(zip(used(header), used(body), strict=True))
+    pairs = [at for at, pair in enumerate(pairwise(kinds)) if set(pair) == {(True, False), (False, True)}]
+    chosen: list[int] = []
+    for at in sorted(pairs, key=lambda at: (not kinds[at][0], columns[at + 1][0] - columns[at][1])):
+        if at - 1 not in chosen and at + 1 not in chosen:
+            chosen.append(at)
+    return [
+        (left, columns[at + 1][1] if at in chosen else right)
+        for at, (left, right) in enumerate(columns)
+        if at - 1 not in chosen
+    ]
+
+
+def _under(span: Span, columns: list[Column]) -> list[int]:
+    under = [at for at, (left, right) in enumerate(columns) if left < span.x1 and span.x0 < right]
+    return under or [min(range(len(columns)), key=lambda at: max(columns[at][0] - span.x1, span.x0 - columns[at][1]))]
+
+
+def _strip(line: Line, columns: list[Column], is_header: bool) -> Strip:
+    strip = Strip(line.base, line.size, {}, {})
+    is_full = len(line.spans) > 1 and 2 * len(line.spans) >= len(columns)
+    for whole in line.spans:
+        under = _under(whole, columns)
+        if len(under) == 1:
+            strip.put(under[0], whole)
+            continue
+        for span in _parted(whole, [columns[at] for at in under], is_header) if is_full else [whole]:
+            under = _under(span, columns)
+            free = [at for at in under if at not in strip.cells] or under
+            # Figures are set to the right, so a wide one overhangs on the left.
+            at = free[-1] if is_figure(span.text) else free[0]
+            if is_full and not is_header:
+                at = max(free, key=lambda at: min(span.x1, columns[at][1]) - max(span.x0, columns[at][0]))
+            elif at < under[-1]:
+                strip.reach[at] = under[-1]
+            strip.put(at, span)
+    return strip
+
+
+def _parted(span: Span, columns: list[Column], is_header: bool) -> list[Span]:
+    """The texts of neighbouring cells that nearly touch, parted between words."""
+    cuts = [0]
+    for (_, end), (start, stop) in pairwise(columns):
+        for at in range(cuts[-1] + 1, len(span.words)):
+            in_gutter = span.ends[at - 1] < start + 1 and span.starts[at] > end - 1
+            flush_right = abs(span.x1 - stop) < 1.5 and is_figure(" ".join(span.words[at:]))
+            if abs(span.starts[at] - start) < 1.5 or flush_right or (is_header and in_gutter):
+                cuts.append(at)
+                break
+    return [span.part(first, stop) for first, stop in zip(cuts, [*cuts[1:], None], strict=True)]
+
+
+def _header_rows(layer: Layer, strips: list[Strip], columns: list[Column]) -> list[list[Cell]]:
+    """One row, or two where the upper lines head groups of columns."""
+    if not strips:
+        return []
+    main = max(range(len(strips)), key=lambda at: len(strips[at].cells))
+    groups = max((at + 1 for at in range(main) if _heads_group(strips[at], strips[at + 1])), default=0)
+    rows = []
+    for strip in strips[:groups]:
+        row = to_row(layer, [strip], columns)
+        for first, last in strip.reach.items():
+            for at in range(first + 1, last + 1):
+                row[at] = row[at] if row[at].text else replace(row[first], merged=True)
+        rows.append(row)
+    return [*rows, to_row(layer, strips[groups:], columns)]
+
+
+def _heads_group(strip: Strip, below: Strip) -> bool:
+    return bool(strip.reach) or below.base - strip.base > 1.6 * strip.size

@@ -1,0 +1,54 @@
+"""A table on one page, before it is joined to its other pages."""
+
+from dataclasses import dataclass
+
+from ingest.document import Cell
+from ingest.pdf.shapes import ASCENT, DESCENT, Layer, Rect, Span
+
+Column = tuple[float, float]
+
+
+@dataclass(slots=True)
+class Draft:
+    layer: Layer
+    rect: Rect
+    columns: list[Column]
+    rows: list[list[Cell]]
+    ruled: bool = False  # the columns are drawn, rather than inferred from their text
+
+
+@dataclass(slots=True)
+class Strip:
+    """One line of a table, with its spans given to columns."""
+
+    base: float
+    size: float
+    cells: dict[int, Span]
+    reach: dict[int, int]  # the last column under each span that lies over several
+
+    @property
+    def bold(self) -> bool:
+        return all(span.bold for span in self.cells.values())
+
+    def put(self, column: int, span: Span) -> None:
+        self.cells[column] = self.cells[column].followed_by(span) if column in self.cells else span
+
+
+def to_cell(layer: Layer, lines: list[Span], blank: Rect) -> Cell:
+    """A cell's box is that of its text; `blank` is the box of an empty one."""
+    if not lines:
+        return Cell("", layer.place(blank))
+    first, last = lines[0], lines[-1]
+    if first is last:
+        return Cell(first.text, layer.place(first.rect), bold=first.bold)
+    left, right = min(span.x0 for span in lines), max(span.x1 for span in lines)
+    place = layer.place((left, first.base - ASCENT * first.size, right, last.base + DESCENT * last.size))
+    return Cell("\n".join(span.text for span in lines), place, bold=all(span.bold for span in lines))
+
+
+def to_row(layer: Layer, strips: list[Strip], columns: list[Column]) -> list[Cell]:
+    top, bottom = strips[0].base - ASCENT * strips[0].size, strips[-1].base + DESCENT * strips[-1].size
+    return [
+        to_cell(layer, [strip.cells[at] for strip in strips if at in strip.cells], (left, top, right, bottom))
+        for at, (left, right) in enumerate(columns)
+    ]

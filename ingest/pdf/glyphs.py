@@ -1,0 +1,202 @@
+"""A page's text layer as runs of words in one style.
+
+pdfium is asked about the two ends of each word only; single characters are looked at where the ends disagree.
+"""
+
+import ctypes
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any, NamedTuple
+
+from ingest.pdf import engine
+from ingest.pdf.engine import Colour
+from ingest.pdf.shapes import Rect, Span
+
+DIAGONAL = -1
+INVISIBLE_MODES = (3, 7)
+_OUTLINE, _FILL_AND_OUTLINE = 1, 2
+
+# pdfium marks a hyphen at the end of a line with U+0002 or U+FFFE, and leaves out the line break after it.
+_WORD = re.compile("[^ \t\r\n\xa0\u2000-\u200a\u3000\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
+_ODD = re.compile("[\x00\x02\xad\u200b-\u200f\u2010\u2011\u202f\u2060\ud800-\udfff\ufb00-\ufb04\ufeff\ufffe]")
+_PLAIN = str.maketrans(
+    dict.fromkeys("\x02\ufffe\xad\u2010\u2011", "-")
+    | dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
+    | {"\x00": "\ufffd", "\u202f": " ", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+)
+_BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|sfbx|-medi$|[-,]bd", re.IGNORECASE)
+_MONOSPACED = re.compile(rb"mono(?!type)|courier|consol|menlo|cmtt|typewriter", re.IGNORECASE)
+
+
+class Style(NamedTuple):
+    turn: int  # quarter turns anticlockwise, or DIAGONAL
+    base: float
+    size: float
+    bold: bool
+    monospaced: bool
+    colour: Colour
+    invisible: bool
+    unmapped: bool  # the font does not say which characters its glyphs are
+
+
+@dataclass(slots=True)
+class Run:
+    span: Span
+    style: Style
+    item: int  # the text object that draws its first word
+
+
+class _Styles:
+    """The style of each text object, asked for once."""
+
+    def __init__(self, text_page: int, box: Rect) -> None:
+        self.text_page = text_page
+        self.frames = [engine.frame(box, turn)[0] for turn in range(4)]
+        self.known: dict[int, Style] = {}
+        self.fonts: dict[int, tuple[bool, bool]] = {}
+
+    def of(self, item: int, index: int) -> Style:
+        return self.known.get(item) or self.known.setdefault(item, self._ask(item, index))
+
+    def _ask(self, item: int, index: int) -> Style:
+        engine.char_matrix(self.text_page, index, engine.FLOAT_SLOTS[0])
+        a, b, c, d, x, y = engine.FLOATS[:]
+        size = engine.char_font_size(self.text_page, index)
+        quarters = math.atan2(b * size, a * size) * 2 / math.pi
+        turn = round(quarters) % 4 if abs(quarters - round(quarters)) < 0.06 else DIAGONAL
+        size = abs(size * (a * d - b * c)) / (math.hypot(a, b) or 1)
+        _, across, _, down, _, shift = self.frames[max(turn, 0)]
+        font, mode = engine.text_font(item), engine.text_mode(item)
+        bold, monospaced = self.fonts.get(font) or self.fonts.setdefault(font, _face(font))
+        colour = engine.colour_of(item, engine.stroke_colour if mode == _OUTLINE else engine.fill_colour)
+        invisible = mode in INVISIBLE_MODES or colour[3] < 8
+        unmapped = engine.char_is_unmapped(self.text_page, index) == 1
+        base = across * x + down * y + shift
+        return Style(turn, base, size, bold or mode == _FILL_AND_OUTLINE, monospaced, colour, invisible, unmapped)
+
+
+def _face(font: int) -> tuple[bool, bool]:
+    """Whether a font is bold, and whether it is monospaced. Its name is surer than its declared weight."""
+    name = ctypes.create_string_buffer(256)
+    engine.font_name(font, name, len(name))
+    nameless = len(name.value) < 4 or name.value.startswith(b"CIDFont")
+    bold = bool(_BOLD.search(name.value)) or (nameless and engine.font_weight(font) >= 600)
+    return bold, bool(_MONOSPACED.search(name.value))
+
+
+def read_runs(page: Any) -> list[Run]:
+    """The page's text in drawing order, each run in the frame of its own direction."""
+    text_page = page.get_textpage()
+    try:
+        handle = engine.address(text_page)
+        text = _characters(text_page, handle)
+        styles = _Styles(handle, page.get_bbox())
+        return _runs(text, handle, styles) if text.strip() else []
+    finally:
+        text_page.close()
+
+
+def _characters(text_page: Any, handle: int) -> str:
+    """The text with exactly one character for each of pdfium's."""
+    count = text_page.count_chars()
+    text: str = text_page.get_text_range(errors="replace") if count > 0 else ""
+    if len(text) == count:
+        return text
+    return "".join(chr(min(engine.char_code(handle, index), 0x10FFFF)) for index in range(count))
+
+
+def _words(text: str, handle: int, styles: _Styles) -> Iterator[tuple[int, int, int, Style]]:
+    """The first and last index, text object and style of each word, or of each part of one in mixed styles."""
+    bounds = [match.span() for match in _WORD.finditer(text)]
+    items = list(map(engine.char_object, repeat(handle), [first for first, _ in bounds]))
+    known = styles.known
+    for (first, stop), item, following in zip(bounds, items, [*items[1:], None], strict=True):
+        if not item:
+            continue
+        style = known.get(item) or styles.of(item, first)
+        if item != following and stop - first > 1:
+            last = engine.char_object(handle, stop - 1)
+            if last and last != item and styles.of(last, stop - 1) != style:
+                for index in range(first + 1, stop):
+                    other = engine.char_object(handle, index)
+                    if other and styles.of(other, index) != style:
+                        yield first, index - 1, item, style
+                        first, item, style = index, other, known[other]
+        yield first, stop - 1, item, style
+
+
+def _boxes(handle: int, indexes: list[int]) -> list[float]:
+    """Left, top, right and bottom of each character in PDF space, in one flat list."""
+    room = (ctypes.c_float * (4 * len(indexes)))()
+    start = ctypes.addressof(room)
+    list(map(engine.char_box, repeat(handle), indexes, range(start, start + 16 * len(indexes), 16)))
+    return room[:]
+
+
+def _runs(text: str, handle: int, styles: _Styles) -> list[Run]:
+    found = list(_words(text, handle, styles))
+    heads, tails = _boxes(handle, [word[0] for word in found]), _boxes(handle, [word[1] for word in found])
+    words = [text[first : last + 1] for first, last, _, _ in found]
+    if _ODD.search(text):
+        words = [_plain(word) for word in words]
+    starts, ends = _extents(heads, tails, [word[3].turn for word in found], styles)
+    gaps = [0.0, *[start - end for start, end in zip(starts[1:], ends, strict=False)], 0.0]
+
+    def typed_space(at: int) -> bool:
+        before = found[at][0] - 1
+        return before >= 0 and text[before] in " \xa0" and engine.char_is_generated(handle, before) == 0
+
+    def is_space(at: int, style: Style) -> bool:
+        """Whether a gap wider than usual still parts two words of a phrase, rather than two cells."""
+        gap = gaps[at] / (style.size or 1)
+        if style.monospaced or gap < 0:
+            return -0.3 < gap < 0.9
+        if gap < 0.75:
+            return found[at][2] == found[at - 1][2] or typed_space(at)
+        justified = gap < 2.5 and min(abs(gaps[at] - gaps[at - 1]), abs(gaps[at] - gaps[at + 1])) < 0.03 * style.size
+        return justified and (words[at].islower() or words[at - 1].islower()) and typed_space(at)
+
+    cuts, current, usual = [], None, 0.0
+    for at, (_, _, _, style) in enumerate(found):
+        if style is not current and style != current:
+            cuts.append(at)
+            current, usual = style, 0.4 * style.size
+        elif not 0 <= gaps[at] <= usual and not is_space(at, style):
+            cuts.append(at)
+    runs = []
+    for at, stop in zip(cuts, [*cuts[1:], len(found)], strict=False):
+        first, _, item, style = found[at]
+        size = _seen_size(style, heads[4 * at : 4 * at + 4])
+        span = Span(words[at:stop], starts[at:stop], ends[at:stop], style.base, size, style.bold, first + 1)
+        span.spaced = 0 < gaps[at] < size and typed_space(at)
+        if span.text.strip():
+            runs.append(Run(span, style, item))
+    return runs
+
+
+def _extents(
+    heads: list[float], tails: list[float], turns: list[int], styles: _Styles
+) -> tuple[list[float], list[float]]:
+    """Where each word starts and ends along its own direction."""
+    shift = styles.frames[0][4]
+    starts, ends = [left + shift for left in heads[::4]], [right + shift for right in tails[2::4]]
+    for at, turn in enumerate(turns if any(turns) else ()):
+        if turn > 0:
+            sign, shift = (1 if turn == 1 else -1), styles.frames[turn][4]
+            starts[at] = sign * heads[4 * at + (0, 3, 2, 1)[turn]] + shift
+            ends[at] = sign * tails[4 * at + (2, 1, 0, 3)[turn]] + shift
+    return starts, ends
+
+
+def _seen_size(style: Style, box: list[float]) -> float:
+    """The font's size, unless it is a bitmap font that scales its glyphs itself."""
+    height = abs(box[2] - box[0] if style.turn % 2 else box[1] - box[3])
+    return height if height > 4 * style.size else style.size
+
+
+def _plain(word: str) -> str:
+    word = word[:-1].replace("\xad", "") + word[-1]
+    return word.translate(_PLAIN).encode("utf-16", "surrogatepass").decode("utf-16", "replace")

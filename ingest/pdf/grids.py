@@ -1,0 +1,216 @@
+"""Tables whose columns are drawn. pdfplumber finds the cells that the rules enclose."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from pdfplumber.table import edges_to_intersections, intersections_to_cells
+
+from ingest.document import Cell
+from ingest.pdf.draft import Draft, Strip, to_cell, to_row
+from ingest.pdf.lines import to_lines
+from ingest.pdf.marks import ENUMERATOR, is_figure
+from ingest.pdf.rows import Rows
+from ingest.pdf.shapes import Layer, Line, Rect, Rule, Span, area, holds
+
+_TOUCH = 3.0
+_MOST_CROSSINGS = 12_000  # more is a drawing
+
+
+class _Box(NamedTuple):
+    """A drawn cell: its first row and column, and those just past it."""
+
+    row: int
+    column: int
+    row_stop: int
+    column_stop: int
+
+
+@dataclass(slots=True)
+class _Web:
+    """Rules that touch one another."""
+
+    horizontals: list[Rule]
+    verticals: list[Rule]
+
+    @property
+    def rect(self) -> Rect:
+        xs = [x for rule in self.horizontals for x in rule[1:]] + [rule.at for rule in self.verticals]
+        ys = [y for rule in self.verticals for y in rule[1:]] + [rule.at for rule in self.horizontals]
+        return min(xs), min(ys), max(xs), max(ys)
+
+
+def find_grids(layer: Layer) -> tuple[list[Draft], list[Span]]:
+    """The ruled tables of a layer, and the text outside them."""
+    drafts, spans = [], layer.spans
+    for web in sorted(_webs(layer), key=lambda web: area(web.rect)):
+        rect = web.rect
+        inside = [span for span in spans if holds(rect, (span.x0 + span.x1) / 2, span.middle)]
+        if len(inside) < 2:
+            continue
+        found = (_draft(layer, part, inside) for part in _stacked(web))
+        for draft in filter(None, found):
+            drafts.append(draft)
+            spans = [span for span in spans if not holds(draft.rect, (span.x0 + span.x1) / 2, span.middle)]
+    return drafts, spans
+
+
+def _webs(layer: Layer) -> list[_Web]:
+    if len(layer.horizontals) * len(layer.verticals) > 40 * _MOST_CROSSINGS:
+        return []
+    groups: list[tuple[set[int], list[Rule]]] = []
+    heights = [rule.at for rule in layer.horizontals]
+    for upright in layer.verticals:
+        near = range(bisect_left(heights, upright.start - _TOUCH), bisect_right(heights, upright.end + _TOUCH))
+        met = {at for at in near if _covers(layer.horizontals[at], upright.at)}
+        uprights = [upright]
+        for group in [group for group in groups if group[0] & met]:
+            groups.remove(group)
+            met, uprights = met | group[0], uprights + group[1]
+        if met:
+            groups.append((met, uprights))
+    return [_Web([layer.horizontals[at] for at in sorted(met)], sorted(uprights)) for met, uprights in groups]
+
+
+def _covers(rule: Rule, position: float) -> bool:
+    return rule.start - _TOUCH <= position <= rule.end + _TOUCH
+
+
+def _stacked(web: _Web) -> list[_Web]:
+    """The web cut where one set of columns gives way to a quite different one."""
+    left, _, right, _ = web.rect
+    inner = [rule for rule in web.verticals if left + _TOUCH < rule.at < right - _TOUCH]
+    heights = sorted({rule.at for rule in web.horizontals})
+    cuts: list[float] = []
+    known: set[float] = set()
+    for top, bottom in pairwise(heights):
+        walls = {rule.at for rule in inner if rule.start < (top + bottom) / 2 < rule.end}
+        if walls - known and known - walls and 2 * len(walls & known) <= max(len(walls), len(known)):
+            cuts.append(top)
+            known = set()
+        known |= walls
+    return [_between(web, top, bottom) for top, bottom in pairwise([-1e9, *cuts, 1e9])] if cuts else [web]
+
+
+def _between(web: _Web, top: float, bottom: float) -> _Web:
+    uprights = [Rule(at, max(start, top), min(end, bottom)) for at, start, end in web.verticals]
+    return _Web(
+        [rule for rule in web.horizontals if top <= rule.at <= bottom],
+        [rule for rule in uprights if rule.end - rule.start > _TOUCH],
+    )
+
+
+def _closed(rules: list[Rule], first: float, last: float, start: float, end: float) -> list[Rule]:
+    """The rules with a whole border on each side, since tables are often left open there."""
+    inner = [rule for rule in rules if first + _TOUCH < rule.at < last - _TOUCH]
+    return [Rule(first, start, end), *inner, Rule(last, start, end)]
+
+
+def _boxes(web: _Web) -> tuple[list[float], list[float], list[_Box]]:
+    left, top, right, bottom = web.rect
+    edges = [
+        {"orientation": "h", "top": at, "bottom": at, "x0": start, "x1": end}
+        for at, start, end in _closed(web.horizontals, top, bottom, left, right)
+    ] + [
+        {"orientation": "v", "x0": at, "x1": at, "top": start, "bottom": end}
+        for at, start, end in _closed(web.verticals, left, right, top, bottom)
+    ]
+    cells = intersections_to_cells(edges_to_intersections(edges, _TOUCH, _TOUCH))
+    xs = sorted({x for cell in cells for x in cell[::2]})
+    ys = sorted({y for cell in cells for y in cell[1::2]})
+    column, row = {x: at for at, x in enumerate(xs)}, {y: at for at, y in enumerate(ys)}
+    return xs, ys, [_Box(row[y0], column[x0], row[y1], column[x1]) for x0, y0, x1, y1 in cells]
+
+
+def _draft(layer: Layer, web: _Web, spans: list[Span]) -> Draft | None:
+    if not web.verticals or len(web.horizontals) * len(web.verticals) > 40 * _MOST_CROSSINGS:
+        return None
+    if len({rule.at for rule in web.horizontals}) * len({rule.at for rule in web.verticals}) > _MOST_CROSSINGS:
+        return None
+    xs, ys, boxes = _boxes(web)
+    if len(xs) < 3 or len(ys) < 3:
+        return None
+    owners = {
+        (row, column): box
+        for box in sorted(boxes, key=lambda box: (box.row - box.row_stop) * (box.column_stop - box.column))
+        for row in range(box.row, box.row_stop)
+        for column in range(box.column, box.column_stop)
+    }
+    rect = xs[0], ys[0], xs[-1], ys[-1]
+    bands: list[list[Span]] = [[] for _ in ys[1:]]
+    for span in spans:
+        if holds(rect, (span.x0 + span.x1) / 2, span.middle):
+            bands[_slot(ys, span.middle)].append(span)
+    lines = [to_lines(band, web.verticals) for band in bands]
+    strips, tall, crowded = _strips(lines, xs, owners)
+    if crowded > 0.3 * sum(map(len, lines)) + 1:
+        return None  # the rules are a frame, or part only some of the columns
+    columns = list(pairwise(xs))
+    rows = _rows(layer, strips, tall, columns, owners)
+    used = [at for at in range(len(columns)) if any(row[at].text and not row[at].merged for row in rows)]
+    if len(used) < 2:
+        return None
+    # An empty column is kept unless it is a mere gap: the next page may fill it.
+    kept = [at for at, (left, right) in enumerate(columns) if at in used or right - left > 14]
+    return Draft(layer, rect, [columns[at] for at in kept], [[row[at] for at in kept] for row in rows], ruled=True)
+
+
+def _slot(edges: list[float], position: float) -> int:
+    return min(max(bisect_right(edges, position) - 1, 0), len(edges) - 2)
+
+
+def _strips(
+    bands: list[list[Line]], xs: list[float], owners: dict[tuple[int, int], _Box]
+) -> tuple[list[list[Strip]], dict[_Box, list[Span]], int]:
+    """Each band's lines by column; the text of cells over several bands; and how many lines crowd into one cell."""
+    strips: list[list[Strip]] = [[] for _ in bands]
+    tall: dict[_Box, list[Span]] = {}
+    crowded = 0
+    for row, lines in enumerate(bands):
+        for line in lines:
+            strip, extra = Strip(line.base, line.size, {}, {}), False
+            for span in line.spans:
+                column = _slot(xs, span.x0 + min(span.size, (span.x1 - span.x0) / 2))
+                box = owners.get((row, column)) or _Box(row, column, row + 1, column + 1)
+                if box.row_stop - box.row > 1:
+                    tall.setdefault(box, []).append(span)
+                    continue
+                if box.column in strip.cells and box.column_stop > column > box.column and is_figure(span.text):
+                    strip.put(column, span)  # a figure under its column, in a row that has no dividers
+                    extra = True
+                    continue
+                if before := strip.cells.get(box.column):
+                    extra |= span.x0 - before.x1 > span.size and not ENUMERATOR.fullmatch(before.text)
+                strip.put(box.column, span)
+            crowded += extra
+            if strip.cells:
+                strips[row].append(strip)
+    return strips, tall, crowded
+
+
+def _rows(
+    layer: Layer,
+    bands: list[list[Strip]],
+    tall: dict[_Box, list[Span]],
+    columns: list[tuple[float, float]],
+    owners: dict[tuple[int, int], _Box],
+) -> list[list[Cell]]:
+    splitter = Rows(bands, columns, drawn=True)
+    waiting = {box: to_cell(layer, lines, (0, 0, 0, 0)) for box, lines in tall.items()}
+    rows: list[list[Cell]] = []
+    for at, band in enumerate(bands):
+        boxes = [owners.get((at, column)) for column in range(len(columns))]
+        groups = splitter.split(band)
+        if not groups and (begun := [tall[box][0] for box in tall if box.row == at]):
+            groups = [[Strip(begun[0].base, begun[0].size, {}, {})]]
+        for group in groups:
+            row = to_row(layer, group, columns)
+            for column, box in enumerate(boxes):
+                if box in waiting:
+                    row[column] = waiting[box]
+                    waiting[box] = replace(row[column], merged=True)
+                elif box and box.column < column and not row[column].text and row[box.column].text:
+                    row[column] = replace(row[box.column], merged=True)
+            rows.append(row)
+    return rows

@@ -1,0 +1,103 @@
+"""Spans gathered into lines, and cut or joined so that each is a phrase or a cell's line."""
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import replace
+from operator import attrgetter
+
+from ingest.pdf.marks import BULLET, CURRENCY, is_figure
+from ingest.pdf.shapes import Line, Rule, Span
+
+_SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LEADER = re.compile(r"[._…·]{4,}|[-=─━]{5,}")
+
+
+def to_lines(spans: list[Span], verticals: list[Rule]) -> list[Line]:
+    """Lines from top to bottom. No span of theirs crosses a vertical rule between two words."""
+    groups: list[list[Span]] = []
+    anchor = None
+    for span in sorted(spans, key=attrgetter("base")):
+        if anchor and _shares_line(anchor, span):
+            groups[-1].append(span)
+            anchor = span if span.size > 1.15 * anchor.size else anchor
+        else:
+            groups.append([span])
+            anchor = span
+    phrases = (_phrases(group, verticals) for group in groups)
+    return [Line(spans) for spans in phrases if spans]
+
+
+def _shares_line(upper: Span, lower: Span) -> bool:
+    drop = lower.base - upper.base
+    if drop <= 0.33 * min(upper.size, lower.size):
+        return True
+    small, large = sorted((upper, lower), key=attrgetter("size"))
+    is_index = small.size < 0.85 * large.size and len(small.text) <= 4
+    return is_index and drop < 0.55 * min(large.size, 2 * small.size)
+
+
+def _phrases(spans: list[Span], verticals: list[Rule]) -> list[Span]:
+    middle = spans[0].middle
+    walls = [at for at, start, end in verticals if start < middle < end]
+    pieces = [piece for span in spans for piece in _without_leaders(span)]
+    if walls:
+        pieces = [piece for span in pieces for piece in _cut(span, walls)]
+    phrases: list[Span] = []
+    for span in sorted(pieces, key=attrgetter("x0")):
+        last = phrases[-1] if phrases else None
+        if last is None or (walls and bisect_left(walls, last.x1 - 1.5) != bisect_right(walls, span.x0 + 1.5)):
+            phrases.append(span)
+        elif span.x0 < last.x1 - 1 and _is_overprint(last, span):
+            last.bold = True
+        elif _belongs(last, span):
+            phrases[-1] = last.followed_by(_raised(span) if last.base - span.base > 0.2 * last.size else span)
+        else:
+            phrases.append(span)
+    return phrases
+
+
+def _is_overprint(first: Span, second: Span) -> bool:
+    """Bold type and shadows are faked by printing the same words again, slightly shifted."""
+    return second.text in first.text and any(abs(start - second.x0) < 0.2 * first.size for start in first.starts)
+
+
+def _belongs(left: Span, right: Span) -> bool:
+    gap = (right.x0 - left.x1) / max(left.size, right.size)
+    if -0.5 < gap < (0.75 if right.spaced else 0.36):
+        return True
+    if len(left.text) > 4 or gap < 0:
+        return False
+    # Accounting formats put the currency sign at the far left of its cell.
+    return bool((gap < 12 and CURRENCY.fullmatch(left.text) and is_figure(right.text)) or _is_bullet(left, gap))
+
+
+def _is_bullet(span: Span, gap: float) -> bool:
+    return gap < 3 and span.text not in "✓✔" and BULLET.fullmatch(span.text) is not None
+
+
+def _raised(span: Span) -> Span:
+    """A footnote's number must not become one more digit of the figure before it."""
+    return replace(span, words=[span.words[0].translate(_SUPERSCRIPT), *span.words[1:]])
+
+
+def _cut(span: Span, walls: list[float]) -> list[Span]:
+    inside = walls[bisect_right(walls, span.x0) : bisect_left(walls, span.x1)]
+    if not inside:
+        return [span]
+    cuts = [
+        at for at in range(1, len(span.words)) if any(span.ends[at - 1] - 1 <= x <= span.starts[at] + 1 for x in inside)
+    ]
+    return [span.part(first, stop) for first, stop in zip([0, *cuts], [*cuts, None], strict=True)]
+
+
+def _without_leaders(span: Span) -> list[Span]:
+    """Rows of dots or dashes lead the eye across a gap, and are that gap."""
+    if not _LEADER.search(span.text):
+        return [span]
+    pieces = []
+    for word, start, end in zip(span.words, span.starts, span.ends, strict=True):
+        step = (end - start) / (len(word) or 1)
+        for match in re.finditer(r"\S+", _LEADER.sub(lambda leader: " " * len(leader[0]), word)):
+            x0, x1 = start + step * match.start(), start + step * match.end()
+            pieces.append(replace(span, words=[match[0]], starts=[x0], ends=[x1], spaced=not match.start()))
+    return pieces
