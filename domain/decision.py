@@ -8,7 +8,7 @@ from pydantic import JsonValue
 from domain.base import Model
 
 DecisionKind = Literal[
-    "fact",  # target: a fact key; value: the right value, or null where the bid does not give one
+    "fact",  # target: a fact key; value: {value, source}, or null where the bid does not give one
     "line",  # target: a line's id; value: the changed fields, or null where it is no line
     "new-line",  # target: the new line's id; value: its fields
     "columns",  # target: a table's id; value: its column roles
@@ -30,7 +30,7 @@ class Decision(Model):
     bid_id: str = ""
     target: str = ""
     value: JsonValue = None
-    rested_on: str = ""  # a digest of what the person saw; a mismatch reopens the decision
+    rested_on: str = ""  # what the person saw, as hashes; a change there reopens the decision
     reason: str = ""
     who: str
     verified: bool = False  # the name came from sign-in

@@ -1,0 +1,128 @@
+"""Checks on what a person enters. The log can never be edited, so nothing invalid may get into it."""
+
+import math
+import re
+from collections.abc import Container, Mapping, Sequence
+from decimal import Decimal
+from functools import reduce
+from typing import Any, get_args
+
+from pydantic import ValidationError
+
+from bidproof.people import Person
+from bidproof.tender_edit import Changes
+from domain.base import BidproofError
+from domain.decision import DecisionRecord
+from domain.evaluation import Evaluation
+from domain.facts import Claim, fact_keys
+from domain.finding import Finding
+from domain.lines import BomTable, ColumnRole, Line
+from domain.source import Source
+from domain.tender import Tender
+
+LARGEST = 10**15
+LINE_FIELDS = "part description quantity multiplier unit_price amount currency optional kind network tier spare match"
+
+
+def one_of(value: object, known: Container[Any], what: str) -> None:
+    if value not in known:
+        raise BidproofError(f"There is no such {what}: {value}. Load the page again.")
+
+
+def reason(text: str) -> str:
+    if not text.strip():
+        raise BidproofError("Give a reason: it is kept with the decision.")
+    return text
+
+
+def fact_key(key: str) -> str:
+    one_of(key, fact_keys(), "fact")
+    return key
+
+
+def fact_value(key: str, value: Any) -> Any:
+    """The value as it is stored, if it suits the fact."""
+    spec = fact_keys()[fact_key(key)]
+    try:
+        match spec.type:
+            case "count" | "number" | "money":
+                number = float(value)
+                valid = math.isfinite(number) and 0 <= number < LARGEST and (spec.type != "count" or number % 1 == 0)
+            case "choice":
+                valid = value in spec.choices
+            case "flag":
+                valid = isinstance(value, bool)
+            case "countries":
+                value = re.findall(r"\w+", value.upper()) if isinstance(value, str) else list(value)
+                valid = bool(value) and all(re.fullmatch("[A-Z]{2}", code) for code in value)
+            case _ if key == "commercial.currency":
+                value = str(value).strip().upper()
+                valid = bool(re.fullmatch("[A-Z]{3}", value))
+            case _:
+                valid = bool(str(value).strip())
+        if valid:
+            return Claim(key=key, value=value).model_dump(mode="json")["value"]
+    except (TypeError, ValueError, ArithmeticError):
+        pass
+    raise BidproofError(f"{value!r} is not a valid value for {spec.label}. {spec.help}".strip())
+
+
+def line_fields(changes: Mapping[str, object]) -> dict[str, Any]:
+    """The changed fields as they are stored."""
+    for name in changes:
+        one_of(name, LINE_FIELDS.split(), "field of a line")
+    try:
+        line = Line.model_validate({"id": "", "description": "unchanged", "source": Source(file=""), **changes})
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise BidproofError(f"{first['loc'][0]}: {first['msg']}.") from error
+    if not line.description.strip():
+        raise BidproofError("A line needs a description.")
+    figures = (line.quantity, line.multiplier, line.unit_price, line.amount)
+    if any(isinstance(figure, Decimal) and abs(figure) >= LARGEST for figure in figures):
+        raise BidproofError("A figure of the line is too large.")
+    return line.model_dump(mode="json", include=set(changes))
+
+
+def column_roles(roles: Sequence[ColumnRole], table: BomTable) -> list[str]:
+    for role in roles:
+        one_of(role, get_args(ColumnRole), "column role")
+    if len(roles) != len(table.roles):
+        raise BidproofError(f"The table has {len(table.roles)} columns, and each needs a role.")
+    return list(roles)
+
+
+def ruling(finding: Finding, verdict: str) -> None:
+    one_of(verdict, ("waived", "pass", "fail"), "ruling")
+    if finding.verdict not in ("fail", "unknown"):
+        raise BidproofError("Only a failed or open finding takes a ruling. If a figure was misread, correct it.")
+    if finding.verdict == "fail" and verdict != "waived":
+        raise BidproofError("A failure can only be waived. If a figure was misread, correct it.")
+
+
+def unchanged(changes: Changes, seen: Tender, now: Tender) -> None:
+    """No one else has set the same keys since the person's page was loaded."""
+    dumps = seen.model_dump(), now.model_dump()
+    for path in changes:
+        before, after = (reduce(lambda within, key: (within or {}).get(key), path, dump) for dump in dumps)
+        if before != after:
+            raise BidproofError(f"Someone changed {'.'.join(path)} a moment ago. Load the page again.")
+
+
+def signable(evaluation: Evaluation) -> None:
+    if not evaluation.bids:
+        raise BidproofError("There are no bids to sign for.")
+    for record in evaluation.decisions:
+        if record.state == "reopened" and record.decision.kind != "sign-off":
+            raise BidproofError(f"Decision {record.decision.number} has reopened. Make it again or revoke it first.")
+
+
+def revocable(record: DecisionRecord, person: Person) -> None:
+    decision = record.decision
+    if decision.kind in ("upload", "edit", "freeze", "open-envelope", "revoke"):
+        raise BidproofError("This is a record of something that happened, and cannot be revoked.")
+    if record.state in ("replaced", "revoked"):
+        raise BidproofError(f"Decision {decision.number} has already been {record.state}.")
+    # A lapsed mark must not hold up the sign-off while its owner is away.
+    if decision.kind in ("mark", "sign-off") and record.state == "in-force" and decision.who != person.name.strip():
+        raise BidproofError(f"Only {decision.who} can take this back.")

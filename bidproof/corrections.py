@@ -1,0 +1,179 @@
+"""People's decisions on one bid, applied to its readings and findings. One whose ground has changed reopens."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, Literal
+
+from domain.base import digest
+from domain.bid import Bid
+from domain.decision import Decision
+from domain.facts import SURE, Claim
+from domain.finding import Finding, Ruling
+from domain.lines import Line
+from domain.source import Source
+from domain.tender import Tender
+from ingest.bid import Corrections, build_bid, current_files
+from ingest.reading import Reading
+from ingest.resolve import agree, requirement
+
+Lapse = Literal["reopened", "target-gone"]
+SHORT_HASH = 16
+
+
+def files_ground(bid: Bid) -> str:
+    """What a correction or a mark rests on: the files that counted when it was made."""
+    counted = (each for each in bid.files if each.status not in ("set-aside", "sealed"))
+    return " ".join(sorted({each.sha256[:SHORT_HASH] for each in counted}))
+
+
+def finding_ground(finding: Finding, bid: Bid, tender: Tender) -> str:
+    """What a ruling rests on: the verdict and its figures. The wording is left out, as a release may change it."""
+    figures = [re.findall(r"\d+(?:[.,]\d+)*", text) for text in (finding.required, finding.offered)]
+    keys = sorted(key for key in finding.facts if key in bid.facts)
+    facts = [(key, str(bid.facts[key].value), str(requirement(tender, key))) for key in keys]
+    passages = sorted({source.sha256 for source in finding.sources}) if finding.manual else []
+    own = [(rule.title, rule.passes_when) for rule in tender.custom_rules if rule.name == finding.rule]
+    return digest(finding.verdict, figures, facts, passages, own)
+
+
+@dataclass
+class Reviewed:
+    """One bid's standing decisions. `lapsed` collects, by number, those that no longer hold."""
+
+    decisions: Sequence[Decision]
+    lapsed: dict[int, Lapse] = field(default_factory=dict)
+    labels: dict[int, str] = field(default_factory=dict)  # what each one's target is called
+
+    def of(self, kind: str) -> list[Decision]:
+        return [each for each in self.decisions if each.kind == kind and each.number not in self.lapsed]
+
+    def bid(self, name: str, readings: Sequence[Reading], tender: Tender) -> Bid:
+        files = {each.target: each for each in self.of("file")}
+        excluded = {
+            sha256: f"It was {each.value} by {each.who}: {each.reason}"
+            for sha256, each in files.items()
+            if each.value != "accepted"
+        }
+        current, _ = current_files(readings, tender.closing_date, excluded)
+        self._review(readings, current)
+        corrections = Corrections(
+            facts={each.target: _corrected_claim(each) for each in self.of("fact")},
+            edit_lines=self._edit_lines if self.of("line") or self.of("new-line") else None,
+            excluded=excluded,
+            accepted=frozenset(files.keys() - excluded.keys()),
+        )
+        return build_bid(name, readings, tender, corrections)
+
+    def findings(self, findings: Sequence[Finding], bid: Bid, tender: Tender) -> tuple[Finding, ...]:
+        by_key = {finding.key: finding for finding in findings}
+        rulings = {}
+        for decision in self.of("ruling"):
+            finding = by_key.get(decision.target)
+            if finding is None:
+                self.lapsed[decision.number] = "target-gone"
+                continue
+            self.labels[decision.number] = finding.title
+            if finding_ground(finding, bid, tender) != decision.rested_on:
+                self.lapsed[decision.number] = "reopened"
+            else:
+                rulings[finding.key] = Ruling.model_validate(
+                    {"verdict": decision.value, "who": decision.who, "reason": decision.reason}
+                )
+        return tuple(
+            each.model_copy(update={"ruling": rulings[each.key]}) if each.key in rulings else each for each in findings
+        )
+
+    def marks(self) -> dict[str, dict[str, float]]:
+        marks: dict[str, dict[str, float]] = {}
+        for decision in self.of("mark"):
+            marks.setdefault(decision.target, {})[decision.who] = float(str(decision.value))
+        return marks
+
+    def _review(self, readings: Sequence[Reading], current: Sequence[Reading]) -> None:
+        names = {
+            "file": {each.receipt.sha256: each.file for each in readings},
+            "line": {line.id: line.description for each in current for line in each.lines},
+            "columns": {table.id: table.source.where for each in current if each.quote for table in each.quote.tables},
+        }
+        hashes = {each.receipt.sha256[:SHORT_HASH] for each in current}
+        for decision in self.decisions:
+            if decision.kind in names and decision.target not in names[decision.kind]:
+                self.lapsed[decision.number] = "target-gone"
+            elif decision.kind in names:
+                self.labels[decision.number] = names[decision.kind][decision.target]
+            elif _has_reopened(decision, hashes, current):
+                self.lapsed[decision.number] = "reopened"
+
+    def _edit_lines(self, lines: tuple[Line, ...]) -> tuple[Line, ...]:
+        edits: dict[str, Any] = {each.target: each.value for each in self.of("line")}
+        kept = [line for line in lines if edits.get(line.id, {}) is not None]
+        added = [_new_line(each) for each in self.of("new-line")]
+        return (*(edited_line(line, edits[line.id]) if line.id in edits else line for line in kept), *added)
+
+
+def edited_line(line: Line, changes: Mapping[str, Any]) -> Line:
+    line = Line.model_validate({**dict(line), **changes, "corrected": True})
+    is_priced = bool(line.amount or line.unit_price)
+    if {"amount", "unit_price"} & changes.keys() and is_priced != (line.price_state == "priced"):
+        return line.model_copy(update={"price_state": "priced" if is_priced else "blank"})
+    return line
+
+
+def _new_line(decision: Decision) -> Line:
+    fields = _fields(decision)
+    line = edited_line(Line(id=decision.target, description="", source=_cited(decision)), fields)
+    if line.amount is None and line.unit_price is not None:
+        return line.model_copy(update={"amount": line.unit_price * (line.quantity or Decimal(1))})
+    return line
+
+
+def _fields(decision: Decision) -> dict[str, Any]:
+    return decision.value if isinstance(decision.value, dict) else {}
+
+
+def _cited(decision: Decision) -> Source:
+    """The page that the person pointed to, or else the decision itself."""
+    if source := _fields(decision).get("source"):
+        return Source.model_validate(source)
+    return Source(file=f"decision {decision.number}, by {decision.who}", text=decision.reason)
+
+
+def _corrected_claim(decision: Decision) -> Claim | None:
+    if decision.value is None:
+        return None
+    return Claim(
+        key=decision.target,
+        value=_fields(decision)["value"],
+        source=_cited(decision),
+        basis="corrected",
+        origin="person",
+        note=f"Entered by {decision.who}: {decision.reason}",
+    )
+
+
+def _has_reopened(decision: Decision, hashes: set[str], current: Iterable[Reading]) -> bool:
+    seen = set(decision.rested_on.split())
+    if decision.kind == "fact":
+        return _is_overtaken(decision, seen, hashes, current)
+    return decision.kind in ("mark", "new-line") and not seen <= hashes
+
+
+def _is_overtaken(decision: Decision, seen: set[str], hashes: set[str], current: Iterable[Reading]) -> bool:
+    """The file that the person relied on is gone, or a file that they have not seen says otherwise."""
+    correction = _corrected_claim(decision)
+    cited = correction.source.sha256[:SHORT_HASH] if correction and correction.source else ""
+    if cited and cited not in hashes:
+        return True
+    for reading in current:
+        if reading.receipt.sha256[:SHORT_HASH] in seen:
+            continue
+        # The bid that this file would make alone shows all that it says, by text, lines or logs.
+        alone = build_bid("", [reading])
+        said = [*alone.facts.values(), *(each for each in alone.suggestions if each.origin == "log")]
+        for claim in said:
+            speaks = claim.key == decision.target and (claim.confidence >= SURE or claim.origin == "log")
+            if speaks and not (correction and agree(claim, correction)):
+                return True
+    return False

@@ -1,0 +1,129 @@
+"""A tender folder in, an `Evaluation` out."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import rules
+import scoring
+from bidproof import cache, store
+from bidproof.corrections import Lapse, Reviewed
+from bidproof.envelopes import without_prices
+from bidproof.identity import bid_ids
+from bidproof.intake import Intake, Original, Progress, Submission, is_litter, originals
+from bidproof.records import records, result_ground, snapshot, standing
+from bidproof.tender_edit import criteria, differences
+from bidproof.tender_file import load_tender
+from bidproof.workers import Pool
+from domain.base import BidproofError
+from domain.bid import Bid
+from domain.catalogue import built_in
+from domain.decision import Decision
+from domain.evaluation import EvaluatedBid, Evaluation
+from domain.tender import Tender
+from ingest.bid import build_bid
+from ingest.reading import Reading
+
+BIDS = "bids"
+
+
+def bid_paths(folder: Path) -> dict[str, Path]:
+    """Each folder under bids/ is a bid, and so is a file that lies there by itself, such as a vendor's ZIP."""
+    if not (folder / BIDS).is_dir():
+        return {}
+    paths = sorted(path for path in (folder / BIDS).iterdir() if not is_litter(path.name))
+    return {path.name.encode("utf-8", "replace").decode(): path for path in paths}
+
+
+def read_bid(paths: Sequence[Path], progress: Progress | None = None) -> Bid:
+    """Files or folders as one bid, with no tender and no cache."""
+    if missing := [path for path in paths if not path.exists()]:
+        raise BidproofError(f"{missing[0]} does not exist.")
+    found = [each for path in paths for each in originals(path)]
+    if len({each.file for each in found}) < len(found):
+        found = [each.under(str(number)) for number, path in enumerate(paths, 1) for each in originals(path)]
+    name = paths[0].resolve().name if paths else ""
+    with Pool() as pool:
+        intake = Intake(pool, cache.Cache(), built_in(), progress)
+        readings = intake.read({name: Submission(found, sealed=False, column_roles={})})
+        return _with_quality({name: build_bid(name, readings[name])}, readings, intake)[name]
+
+
+def evaluate_folder(folder: Path, progress: Progress | None = None) -> Evaluation:
+    tender, history = load_tender(folder), store.history(folder)
+    files = {name: originals(path) for name, path in bid_paths(folder).items()}
+    ids = bid_ids({name: hashes_of(found) for name, found in files.items()}, history.bids)
+    stands = standing(history.decisions)
+    reviews = {name: Reviewed([each for each in stands if each.bid_id == ids[name]]) for name in files}
+    submissions = {name: _submission(files[name], reviews[name], tender) for name in files}
+    with Pool() as pool:
+        intake = Intake(pool, cache.Cache(folder / cache.FOLDER), tender.parts, progress)
+        readings = intake.read(submissions)
+        bids = {name: reviews[name].bid(name, readings[name], tender) for name in files}
+        bids = _with_quality(bids, readings, intake)
+
+    entries = {}
+    for name, bid in bids.items():
+        bid = (without_prices(bid) if submissions[name].sealed else bid).model_copy(update={"id": ids[name]})
+        findings = reviews[name].findings(rules.check(tender, bid), bid, tender)
+        entries[name] = scoring.Entry(bid, findings, reviews[name].marks())
+    ranking = scoring.rank(tender, list(entries.values()))
+    evaluated = tuple(
+        EvaluatedBid(**dict(entries[each.bid].bid), findings=tuple(entries[each.bid].findings), standing=each)
+        for each in ranking.standings
+    )
+
+    lapsed = _lapsed(tender, history.decisions, evaluated, list(reviews.values()))
+    names = {each.id: each.name for each in (*history.bids, *evaluated)}
+    labels = {number: label for review in reviews.values() for number, label in review.labels.items()}
+    return Evaluation(
+        tender=tender,
+        bids=evaluated,
+        ranking=ranking,
+        decisions=records(history.decisions, names, lapsed, labels),
+        changes_since_freeze=_changes_since_freeze(tender, stands),
+    )
+
+
+def hashes_of(found: Sequence[Original]) -> frozenset[str]:
+    return frozenset(each.sha256 for each in found if each.sha256)
+
+
+def _submission(found: Sequence[Original], review: Reviewed, tender: Tender) -> Submission:
+    roles: dict[str, Any] = {each.target: each.value for each in review.of("columns")}
+    return Submission(found, sealed=tender.two_envelopes and not review.of("open-envelope"), column_roles=roles)
+
+
+def _with_quality(bids: Mapping[str, Bid], readings: Mapping[str, Sequence[Reading]], intake: Intake) -> dict[str, Bid]:
+    """The suite checks the lines as they were read, so a correction does not run it again; it clears the line."""
+    as_read = {name: {line.id: line for each in readings[name] for line in each.lines} for name in bids}
+    lines = {
+        name: [as_read[name][line.id] if line.corrected else line for line in bid.lines if line.id in as_read[name]]
+        for name, bid in bids.items()
+    }
+    problems = intake.quality(lines)
+    checked = {}
+    for name, bid in bids.items():
+        mended = {line.source for line in bid.lines if line.corrected}
+        open_problems = (each for each in problems.get(name, ()) if each.source not in mended)
+        checked[name] = bid.model_copy(update={"problems": (*bid.problems, *open_problems)})
+    return checked
+
+
+def _lapsed(
+    tender: Tender, decisions: Sequence[Decision], bids: Sequence[EvaluatedBid], reviews: Sequence[Reviewed]
+) -> dict[int, Lapse]:
+    lapsed = {number: lapse for review in reviews for number, lapse in review.lapsed.items()}
+    present = {"", *(bid.id for bid in bids)}
+    ground = result_ground(snapshot(criteria(tender), bids), decisions)
+    for decision in decisions:
+        if decision.bid_id not in present:
+            lapsed[decision.number] = "target-gone"
+        elif decision.kind == "sign-off" and decision.rested_on != ground:
+            lapsed[decision.number] = "reopened"
+    return lapsed
+
+
+def _changes_since_freeze(tender: Tender, stands: Sequence[Decision]) -> tuple[str, ...]:
+    frozen = next((each.value for each in stands if each.kind == "freeze"), None)
+    return tuple(differences(frozen, criteria(tender))) if isinstance(frozen, dict) else ()

@@ -1,0 +1,193 @@
+"""Vendors' folders to readings: find the files, take what the cache has, and give the rest to workers."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from bidproof import jobs
+from bidproof.cache import DOCUMENT_CODE, READING_CODE, Cache, code_version
+from bidproof.jobs import Item, Listing, Quality
+from bidproof.workers import Failure, Job, Pool
+from domain.base import digest
+from domain.bid import FileReceipt
+from domain.catalogue import Catalogue
+from domain.lines import ColumnRole, Line
+from domain.source import Problem
+from ingest import limits
+from ingest.reading import Reading, unread
+
+COMMERCIAL_FOLDER = "commercial"
+LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+
+Progress = Callable[[int, int, str], None]  # files done, files in all, the last one done
+
+
+@dataclass(frozen=True)
+class Original:
+    """A file as it lies on disk."""
+
+    path: Path
+    file: str
+    sha256: str = ""
+    size: int = 0
+    refusal: str = ""
+
+    def under(self, folder: str) -> "Original":
+        return replace(self, file=f"{folder}/{self.file}")
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One bid's files, and what bears on reading them."""
+
+    originals: Sequence[Original]
+    sealed: bool
+    column_roles: Mapping[str, Sequence[ColumnRole]]
+
+
+def is_litter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.casefold() in LITTER
+
+
+def is_commercial(file: str) -> bool:
+    return COMMERCIAL_FOLDER in (part.casefold() for part in PurePosixPath(file).parent.parts)
+
+
+def originals(path: Path) -> list[Original]:
+    """A file by itself, or every file under a folder."""
+    if not path.is_dir():
+        return [_original(path.resolve(), path.name)]
+    return [_original(each, each.relative_to(path).as_posix()) for each in _walk(path)]
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if is_litter(path.name):
+            continue
+        if path.is_dir() and not path.is_symlink() and os.access(path, os.R_OK | os.X_OK):
+            yield from _walk(path)
+        else:
+            yield path
+
+
+def _original(path: Path, file: str) -> Original:
+    file = file.encode("utf-8", "replace").decode()
+    try:
+        # A link in an unpacked submission could point at a rival's bid.
+        if path.is_symlink():
+            return Original(path, file, refusal="It is a link. Put the file itself in the bid's folder.")
+        if not path.is_file():
+            return Original(path, file, refusal="It is not an ordinary file, or may not be opened.")
+        size = path.stat().st_size
+        if size > limits.FILE_BYTES:
+            sizes = f"{size // limits.MEGABYTE:,} MB, over the limit of {limits.FILE_BYTES // limits.MEGABYTE} MB"
+            return Original(path, file, size=size, refusal=f"It is {sizes}. Split it.")
+        with path.open("rb") as stream:
+            return Original(path, file, hashlib.file_digest(stream, "sha256").hexdigest(), size)
+    except OSError as error:
+        return Original(path, file, refusal=f"It could not be opened: {error.strerror}.")
+
+
+@dataclass(frozen=True)
+class Intake:
+    pool: Pool
+    cache: Cache
+    catalogue: Catalogue
+    progress: Progress | None = None
+
+    def read(self, submissions: Mapping[str, Submission]) -> dict[str, list[Reading]]:
+        entries = list(self._items(submissions))
+        version = digest(code_version(READING_CODE), self.catalogue.model_dump_json())
+        keys, wanted = {}, {}
+        for index, (bid, original, item) in sorted(enumerate(entries), key=lambda entry: -entry[1][2].size):
+            submission = submissions[bid]
+            if not (item.refusal or (submission.sealed and is_commercial(item.file))):
+                roles = dict(submission.column_roles)
+                keys[index] = digest("reading", version, item.model_dump_json(), sorted(roles.items()))
+                job = partial(jobs.read_item, original.path, original.file, item, self.cache, self.catalogue, roles)
+                wanted[keys[index]] = job, item.file
+        results = self._fetch(wanted, self.progress)
+        readings: dict[str, list[Reading]] = {bid: [] for bid in submissions}
+        for index, (bid, _, item) in enumerate(entries):
+            readings[bid].append(_reading(item, results[keys[index]] if index in keys else None))
+        return readings
+
+    def quality(self, lines_by_bid: Mapping[str, Sequence[Line]]) -> dict[str, tuple[Problem, ...]]:
+        """The data-quality suite is slow to load, so it runs once, for all the bids that it has not seen."""
+        keys = {
+            bid: digest("quality", code_version(READING_CODE), *(_quality_inputs(line) for line in lines))
+            for bid, lines in lines_by_bid.items()
+            if lines
+        }
+        found = {bid: cached for bid, key in keys.items() if (cached := self.cache.get(key))}
+        problems: dict[str, tuple[Problem, ...]] = {}
+        if unseen := {bid: lines_by_bid[bid] for bid in keys if bid not in found}:
+            [(_, result)] = self.pool.run([partial(jobs.check_quality, unseen)])
+            if isinstance(result, Failure):
+                message = f"The data-quality checks did not run on the lines. {result.cause}"
+                problems = dict.fromkeys(unseen, (Problem(file="", message=message, kind="data-quality"),))
+            else:
+                found |= result
+                for bid, content in result.items():
+                    self.cache.put(keys[bid], content)
+        return problems | {bid: Quality.model_validate_json(content).problems for bid, content in found.items()}
+
+    def _items(self, submissions: Mapping[str, Submission]) -> Iterator[tuple[str, Original, Item]]:
+        """Archives and e-mails are opened first, so that each file within is a job of its own."""
+
+        def key(original: Original) -> str:
+            return digest("listing", code_version(DOCUMENT_CODE), original.sha256, original.file)
+
+        def is_opened(original: Original, submission: Submission) -> bool:
+            return not original.refusal and not (submission.sealed and is_commercial(original.file))
+
+        listings = self._fetch(
+            {
+                key(original): (partial(jobs.list_items, original.path, original.file), original.file)
+                for submission in submissions.values()
+                for original in submission.originals
+                if is_opened(original, submission)
+            }
+        )
+        for bid, submission in submissions.items():
+            for original in submission.originals:
+                listing = listings[key(original)] if is_opened(original, submission) else None
+                refusal = listing.cause if isinstance(listing, Failure) else original.refusal
+                whole = Item(file=original.file, sha256=original.sha256, size=original.size, refusal=refusal)
+                items = Listing.model_validate_json(listing).items if isinstance(listing, bytes) else (whole,)
+                for item in items or (whole.model_copy(update={"refusal": "It holds no files."}),):
+                    yield bid, original, item
+
+    def _fetch(
+        self, wanted: Mapping[str, tuple[Job, str]], progress: Progress | None = None
+    ) -> dict[str, bytes | Failure]:
+        """Results by cache key. A failure is not kept: it may be the machine's and not the file's."""
+        results: dict[str, bytes | Failure] = {key: cached for key in wanted if (cached := self.cache.get(key))}
+        missing = [key for key in wanted if key not in results]
+        if progress and missing:
+            progress(0, len(missing), "")
+        for done, (index, result) in enumerate(self.pool.run([wanted[key][0] for key in missing]), 1):
+            results[missing[index]] = result
+            if isinstance(result, bytes):
+                self.cache.put(missing[index], result)
+            if progress:
+                progress(done, len(missing), wanted[missing[index]][1])
+        return results
+
+
+def _quality_inputs(line: Line) -> str:
+    return f"{line.id} {line.source.file} {line.kind} {line.quantity} {line.unit_price} {line.amount} {line.currency}"
+
+
+def _reading(item: Item, result: bytes | Failure | None) -> Reading:
+    if isinstance(result, bytes):
+        return Reading.model_validate_json(result)
+    if result or item.refusal:
+        return unread(item.file, item.sha256, item.size, result.cause if result else item.refusal)
+    reason = "It is in the commercial envelope, which has not been opened."
+    return Reading(
+        receipt=FileReceipt(file=item.file, sha256=item.sha256, size=item.size, status="sealed", reason=reason)
+    )

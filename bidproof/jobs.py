@@ -1,0 +1,114 @@
+"""What the workers do. Each job returns JSON, which is also what the cache keeps."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from functools import cache, lru_cache
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from bidproof.cache import DOCUMENT_CODE, Cache, code_version
+from domain.base import Model, digest
+from domain.catalogue import Catalogue
+from domain.lines import ColumnRole, Line
+from domain.source import Problem
+from ingest.document import Document, UnreadableError
+from ingest.reading import read_content, unread
+
+
+class Item(Model):
+    """A file on disk, or one within an archive or an e-mail."""
+
+    file: str
+    sha256: str = ""
+    size: int = 0
+    refusal: str = ""
+    sent: date | None = None
+
+
+class Listing(Model):
+    items: tuple[Item, ...]
+
+
+class Quality(Model):
+    problems: tuple[Problem, ...] = ()
+
+
+def list_items(path: Path, file: str) -> bytes:
+    from ingest.formats import unpack
+
+    items = [
+        Item(
+            file=member.file,
+            sha256=hashlib.sha256(member.data).hexdigest() if member.data else "",
+            size=len(member.data),
+            refusal=member.refusal,
+            sent=member.sent,
+        )
+        for member in unpack(file, path.read_bytes())
+    ]
+    return Listing(items=tuple(items)).model_dump_json().encode()
+
+
+def read_item(
+    path: Path,
+    file: str,
+    item: Item,
+    store: Cache,
+    catalogue: Catalogue,
+    column_roles: Mapping[str, Sequence[ColumnRole]],
+) -> bytes:
+    try:
+        document = _document(path, file, item, store)
+    except UnreadableError as error:
+        return unread(item.file, item.sha256, item.size, str(error)).model_dump_json().encode()
+    return read_content(document, item.size, catalogue, column_roles, item.sent).model_dump_json().encode()
+
+
+def document_json(path: Path, file: str, item: Item, store: Cache) -> bytes:
+    return document_schema().dump_json(_document(path, file, item, store), exclude_defaults=False)
+
+
+def check_quality(lines_by_bid: Mapping[str, Sequence[Line]]) -> dict[str, bytes]:
+    from ingest.quality import validate
+
+    found = validate(lines_by_bid)
+    return {bid: Quality(problems=found.get(bid, ())).model_dump_json().encode() for bid in lines_by_bid}
+
+
+@cache
+def document_schema() -> TypeAdapter[Document]:
+    return TypeAdapter(Document)
+
+
+def document_key(sha256: str) -> str:
+    return digest("document", sha256, code_version(DOCUMENT_CODE))
+
+
+def _document(path: Path, file: str, item: Item, store: Cache) -> Document:
+    if cached := store.get(document_key(item.sha256)):
+        document = document_schema().validate_json(cached)
+    else:
+        from ingest.formats import read_document
+
+        document = read_document(_contents(path, file, item), item.file)
+        if store.folder:
+            store.put(document_key(item.sha256), document_schema().dump_json(document, exclude_none=True))
+    return replace(document, file=item.file, sha256=item.sha256)
+
+
+def _contents(path: Path, file: str, item: Item) -> bytes:
+    data = _unpacked(path, file, path.stat().st_mtime_ns).get(item.file, b"")
+    if data and hashlib.sha256(data).hexdigest() != item.sha256:
+        raise RuntimeError("the file changed while it was being read")
+    return data
+
+
+@lru_cache(maxsize=1)
+def _unpacked(path: Path, file: str, _changed_at: int) -> dict[str, bytes]:
+    """The members of one archive come as jobs one after another, so the last is kept."""
+    from ingest.formats import unpack
+
+    return {member.file: member.data for member in unpack(file, path.read_bytes())}

@@ -1,0 +1,77 @@
+"""The JSON that the commands print. Its keys are public, so they are listed here and not taken from the schema."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from domain.bid import Bid
+from domain.evaluation import EvaluatedBid, Evaluation
+from domain.facts import Claim
+from domain.source import Source
+
+Json = dict[str, Any]
+
+SOURCE = "file sha256 page sheet cell line text ocr"
+FILE = "file sha256 size format status reason dated late"
+LINE = "id part description quantity unit_price amount currency optional parent kind network spare corrected"
+FINDING = (
+    "rule subject title verdict severity message required offered working assumptions clause remedy question caused_by"
+)
+DECISION = "number kind reason who verified when"
+
+
+def bid_json(bid: Bid) -> Json:
+    return {
+        "name": bid.name,
+        "files": [_fields(each, FILE) for each in bid.files],
+        "lines": [_fields(each, LINE) | {"source": _source(each.source)} for each in bid.lines],
+        "facts": {key: _claim(fact) | {"rivals": [*map(_claim, fact.rivals)]} for key, fact in bid.facts.items()},
+        "suggestions": [{"key": each.key} | _claim(each) for each in bid.suggestions],
+        "measurements": [
+            _fields(each, "tool metrics system") | {"source": _source(each.source)} for each in bid.measurements
+        ],
+        "problems": [_fields(each, "file kind message") | {"source": _source(each.source)} for each in bid.problems],
+    }
+
+
+def evaluation_json(evaluation: Evaluation) -> Json:
+    return {
+        "name": evaluation.tender.name,
+        "currency": evaluation.tender.currency,
+        **_fields(evaluation.ranking, "recommendation winner"),
+        "final": evaluation.final,
+        "bids": [_evaluated_bid(bid) for bid in evaluation.bids],
+        "decisions": [
+            _fields(each.decision, DECISION) | _fields(each, "bid summary state") for each in evaluation.decisions
+        ],
+        "changes_since_freeze": list(evaluation.changes_since_freeze),
+    }
+
+
+def _evaluated_bid(bid: EvaluatedBid) -> Json:
+    findings = [
+        _fields(each, FINDING) | {"outcome": each.outcome, "sources": [*map(_source, each.sources)]}
+        for each in bid.findings
+    ]
+    price = bid.standing.price.evaluated if bid.standing.price else None
+    return {
+        **bid_json(bid),
+        "findings": findings,
+        **_fields(bid.standing, "status reasons score rank"),
+        "technical_score": bid.standing.technical,
+        "evaluated_price": None if price is None else str(price),
+    }
+
+
+def _claim(claim: Claim) -> Json:
+    return _fields(claim, "value basis confidence note") | {"source": _source(claim.source)}
+
+
+def _source(source: Source | None) -> Json | None:
+    if source is None:
+        return None
+    return {name: value for name in SOURCE.split() if (value := getattr(source, name))}
+
+
+def _fields(model: BaseModel, names: str) -> Json:
+    return model.model_dump(mode="json", include=set(names.split()))

@@ -1,0 +1,36 @@
+"""Who is acting, and what each role may do."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from domain.base import BidproofError
+from domain.decision import DecisionKind
+
+Role = Literal["procurement", "architect", "viewer"]
+Action = DecisionKind | Literal["create"]
+
+SHARED: tuple[Action, ...] = ("fact", "line", "new-line", "columns", "mark", "edit", "sign-off")
+MAY: dict[Role, tuple[Action, ...]] = {
+    "procurement": (*SHARED, "create", "upload", "file", "freeze", "open-envelope"),
+    "architect": (*SHARED, "ruling"),
+    "viewer": (),
+}
+
+
+@dataclass(frozen=True)
+class Person:
+    """Without sign-in, whoever has the machine has every role, and the name is only what they typed."""
+
+    name: str
+    roles: tuple[Role, ...] = ("procurement", "architect")
+    verified: bool = False
+
+    def may(self, action: Action) -> bool:
+        return any(action in MAY[role] for role in self.roles)
+
+    def require(self, action: Action) -> None:
+        if not self.may(action):
+            roles = " or ".join(role for role, actions in MAY.items() if action in actions)
+            raise BidproofError(f"This needs the {roles} role.")
+        if not self.name.strip():
+            raise BidproofError("Enter your name first: every decision records who made it.")

@@ -1,0 +1,119 @@
+"""The log as it stands today: which decisions hold, and each one in words."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bidproof.corrections import Lapse
+from domain.base import digest
+from domain.decision import Decision, DecisionRecord
+from domain.evaluation import EvaluatedBid
+from domain.facts import fact_keys, shown, typed
+
+# These are events: a later one does not replace an earlier.
+EVENTS = ("upload", "edit", "revoke")
+# Each person's own stands beside the others'.
+PERSONAL = ("mark", "sign-off")
+
+
+def subject(decision: Decision) -> tuple[str, ...]:
+    """A later decision on the same subject replaces an earlier one."""
+    own = str(decision.number) if decision.kind in EVENTS else decision.who if decision.kind in PERSONAL else ""
+    return decision.kind, decision.bid_id, decision.target, own
+
+
+def _revoked(decisions: Sequence[Decision]) -> set[int]:
+    return {int(each.target) for each in decisions if each.kind == "revoke"}
+
+
+def standing(decisions: Sequence[Decision]) -> list[Decision]:
+    """The latest on each subject. Revoking it returns to the files, not to the decision that it replaced."""
+    revoked = _revoked(decisions)
+    return [each for each in {subject(each): each for each in decisions}.values() if each.number not in revoked]
+
+
+def snapshot(criteria: Mapping[str, Any], bids: Sequence[EvaluatedBid]) -> dict[str, Any]:
+    """What a signature is given to."""
+    return {
+        "criteria": dict(criteria),
+        "bids": {
+            bid.id: {
+                "name": bid.name,
+                "status": bid.standing.status,
+                "rank": bid.rank,
+                "score": None if bid.score is None else round(bid.score, 2),
+                "cost": None if bid.standing.cost is None else f"{bid.standing.cost:.2f}",
+                "files": sorted(f"{each.sha256} {each.status == 'sealed'}" for each in bid.files),
+                "blockers": {
+                    each.key: each.outcome
+                    for each in bid.findings
+                    if each.severity == "blocking" and each.outcome in ("fail", "unknown")
+                },
+            }
+            for bid in bids
+        },
+    }
+
+
+def result_ground(signed: Mapping[str, Any], decisions: Sequence[Decision]) -> str:
+    """What a signature rests on: the result, whatever the folders are called, and the decisions behind it."""
+    bids = sorted((bid_id, sorted({**bid, "name": ""}.items())) for bid_id, bid in signed["bids"].items())
+    behind = [each.number for each in standing(decisions) if each.kind not in (*EVENTS, "sign-off", "freeze")]
+    return digest(signed["criteria"], bids, sorted(behind))
+
+
+def records(
+    decisions: Sequence[Decision], names: Mapping[str, str], lapsed: Mapping[int, Lapse], labels: Mapping[int, str]
+) -> tuple[DecisionRecord, ...]:
+    revoked, stands = _revoked(decisions), {each.number for each in standing(decisions)}
+
+    def record(decision: Decision) -> DecisionRecord:
+        number = decision.number
+        return DecisionRecord(
+            decision=decision,
+            bid=names.get(decision.bid_id, ""),
+            summary=summary(decision, labels.get(number, "")),
+            state="revoked"
+            if number in revoked
+            else lapsed.get(number, "in-force")
+            if number in stands
+            else "replaced",
+        )
+
+    return tuple(map(record, decisions))
+
+
+def summary(decision: Decision, label: str) -> str:
+    target, value = decision.target, decision.value
+    fields: dict[str, Any] = value if isinstance(value, dict) else {}
+    match decision.kind:
+        case "fact" if value is None:
+            return f"{fact_keys()[target].label}: marked as not given"
+        case "fact":
+            return f"{fact_keys()[target].label}: set to {shown(target, typed(target, fields['value']))}"
+        case "line" if value is None:
+            return f"Removed the line {label[:80]}".strip()
+        case "line":
+            changes = ", ".join(f"{name.replace('_', ' ')} to {new}" for name, new in fields.items())
+            return f"Changed {changes} in the line {label[:80]}".strip()
+        case "new-line":
+            return f"Added the line {str(fields.get('description'))[:80]}"
+        case "columns":
+            return f"Set the column roles of a table {f'({label})' if label else ''}".strip()
+        case "file":
+            return f"{str(value).capitalize()}: {label or 'a file'}"
+        case "ruling":
+            return f"{label or target}: {value if value == 'waived' else f'judged a {value}'}"
+        case "mark":
+            return f"Marked {target}: {value} of 100"
+        case "upload":
+            return f"Uploaded {value}"
+        case "edit":
+            return "Changed the tender: " + "; ".join(map(str, value if isinstance(value, list) else []))
+        case "freeze":
+            return "Froze the criteria"
+        case "open-envelope":
+            return "Opened the commercial envelope"
+        case "sign-off":
+            return "Signed the result"
+        case "revoke":
+            return f"Revoked decision {target}"

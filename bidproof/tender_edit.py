@@ -1,0 +1,99 @@
+"""Writing `tender.yaml`: the commented starter, and changes that keep the user's comments."""
+
+import io
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pydantic import BaseModel
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap
+
+from bidproof.tender_file import FORMAT
+from domain.settings import Setting, settings
+from domain.tender import Tender
+
+COMMENT_COLUMN = 38
+# These have many keys that few tenders need, so the starter only names them.
+RARELY_SET = ("assumptions",)
+
+Changes = Mapping[tuple[str, ...], Any]  # new values by key path; None takes a key out
+
+
+def starter(name: str, country: str, currency: str) -> str:
+    """Every key, commented out but for the three that are required."""
+    given = {"format": FORMAT, "name": name, "country": country, "currency": currency}
+    lines = [
+        "# The buyer's envelope. Put each vendor's files in a folder of its own under bids/.",
+        "# To set a key, take away the # before it. A rule whose requirement is not set does not apply.",
+        "",
+    ]
+    for setting in settings(Tender).values():
+        if setting.name in given:
+            lines.append(_explained(f"{setting.name}: {json.dumps(given[setting.name], ensure_ascii=False)}", setting))
+        elif setting.section and setting.name not in RARELY_SET:
+            lines += ["", _explained(f"{setting.name}:", setting), *_commented(setting.section, 1)]
+        else:
+            lines.append(_explained(f"# {setting.name}: {default_text(setting)}", setting))
+    return "\n".join(lines) + "\n"
+
+
+def default_text(setting: Setting) -> str:
+    value = setting.default
+    if value is None or isinstance(value, BaseModel) or setting.entries:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value, default=str).replace('"', "")
+
+
+def _commented(model: type[BaseModel], depth: int) -> Iterator[str]:
+    for setting in settings(model).values():
+        yield _explained(f"  # {'  ' * (depth - 1)}{setting.name}: {default_text(setting)}", setting)
+        if setting.section:
+            yield from _commented(setting.section, depth + 1)
+
+
+def _explained(line: str, setting: Setting) -> str:
+    title = f"{setting.title}, in {setting.unit}." if setting.unit else f"{setting.title}."
+    choices = f"From: {', '.join(setting.choices)}." if len(setting.choices) > 1 else ""
+    return f"{line:<{COMMENT_COLUMN}} # " + " ".join(filter(None, [title, setting.help, choices]))
+
+
+def with_changes(text: str, changes: Changes) -> str:
+    yaml = YAML()
+    yaml.preserve_quotes = True
+    yaml.width = 120
+    root = yaml.load(text)
+    for (*sections, key), value in changes.items():
+        mapping = root
+        for section in sections:
+            if mapping.get(section) is None:
+                mapping[section] = CommentedMap()
+            mapping = mapping[section]
+        if value is not None:
+            mapping[key] = json.loads(json.dumps(value, default=str))
+        elif key in mapping and key in mapping.ca.items:
+            mapping[key] = None  # taking the key out would take the comments that follow it too
+        else:
+            mapping.pop(key, None)
+    written = io.StringIO()
+    yaml.dump(root, written)
+    return written.getvalue()
+
+
+def criteria(tender: Tender) -> dict[str, Any]:
+    """What the buyer has set. Defaults are left out, so that a key added by a later release changes nothing."""
+    return tender.model_dump(mode="json", exclude_defaults=True)
+
+
+def differences(old: Mapping[str, Any], new: Mapping[str, Any], within: str = "") -> Iterator[str]:
+    """What changed between two results of `criteria`, in words."""
+    for key in {**old, **new}:
+        before, after, path = old.get(key), new.get(key), f"{within}{key}"
+        if isinstance(before, dict) or isinstance(after, dict):
+            yield from differences(before or {}, after or {}, f"{path}.")
+        elif before != after:
+            yield f"{path}: {_shown(before)} to {_shown(after)}"
+
+
+def _shown(value: Any) -> str:
+    return "not set" if value is None else json.dumps(value, ensure_ascii=False).replace('"', "")

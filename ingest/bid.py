@@ -1,0 +1,207 @@
+"""The readings of one vendor's files, and people's corrections, joined into a `Bid`."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from functools import cache
+
+from domain.bid import Bid, FileReceipt
+from domain.catalogue import Catalogue, built_in
+from domain.facts import SURE, Claim, Fact, fact_keys
+from domain.lines import Line, Pricing
+from domain.source import Problem
+from domain.statements import Statements
+from domain.tender import Tender
+from ingest.bom import Bom, combine
+from ingest.measured import attributed, measured_claims
+from ingest.reading import Reading
+from ingest.resolve import Resolution, resolve
+from ingest.revisions import amends, oldest_first, set_aside
+from ingest.system import assemble, bom_claims, further_claims
+
+DERIVATION_ROUNDS = 4
+
+
+@dataclass(frozen=True)
+class Corrections:
+    """What people have decided about the reading of a bid."""
+
+    facts: Mapping[str, Claim | None] = field(default_factory=dict)  # None: the bid does not give it
+    edit_lines: Callable[[tuple[Line, ...]], tuple[Line, ...]] | None = None
+    excluded: Mapping[str, str] = field(default_factory=dict)  # the reason, by the file's hash
+    accepted: frozenset[str] = frozenset()  # hashes of late files
+
+
+def current_files(
+    readings: Sequence[Reading], closing: date | None, excluded: Mapping[str, str]
+) -> tuple[list[Reading], dict[str, str]]:
+    """The files that count, oldest first, and the reason for each of the others."""
+    aside = {each.file: excluded[each.receipt.sha256] for each in readings if each.receipt.sha256 in excluded}
+    aside |= set_aside([each for each in readings if each.file not in aside and each.receipt.sha256], closing)
+    return oldest_first([each for each in readings if each.file not in aside], closing), aside
+
+
+def build_bid(
+    name: str, readings: Sequence[Reading], tender: Tender | None = None, corrections: Corrections | None = None
+) -> Bid:
+    corrections = corrections or Corrections()
+    closing = tender.closing_date if tender else None
+    catalogue = tender.parts if tender else built_in()
+    current, aside = current_files(readings, closing, corrections.excluded)
+    bom = combine([each.quote for each in current if each.quote], corrections.edit_lines)
+    said = _current_statements(current, closing)
+    runs = tuple(attributed(run, said) for each in current for run in each.measurements)
+
+    claims = (*bom.claims, *bom_claims(bom.lines, catalogue), *measured_claims(runs), *said.claims)
+    resolution = resolve(claims, tender, _amendment_test(current, closing))
+    _correct(resolution, corrections.facts)
+    _derive(resolution, bom.lines, said, catalogue, closing, barred=set(corrections.facts))
+    facts = {key: resolution.facts[key] for key in fact_keys() if key in resolution.facts}
+
+    receipts = tuple(_receipt(each, aside, bom, closing, corrections.accepted) for each in readings)
+    pricing = _pricing(bom.pricing, facts)
+    return Bid(
+        name=name,
+        files=receipts,
+        lines=bom.lines,
+        tables=bom.tables,
+        pricing=pricing,
+        facts=facts,
+        suggestions=tuple(claim for claim in resolution.suggestions if claim.key not in facts),
+        contradictions=tuple(resolution.contradictions),
+        system=assemble(facts, bom.lines, said, catalogue),
+        port_map=said.port_map,
+        tests=said.tests,
+        passages=said.passages,
+        measurements=runs,
+        problems=(
+            *(problem for each in current for problem in each.problems),
+            *bom.problems,
+            *_file_problems(receipts, closing),
+            *_rate_problems(pricing, tender),
+        ),
+    )
+
+
+def _current_statements(current: Sequence[Reading], closing: date | None) -> Statements:
+    """Everything said, except a rack schedule or port map that an amendment prints anew."""
+    said = Statements()
+    for reading in current:
+        later = [each.statements for each in current if each.stamp.words and amends(each, reading, closing)]
+        reprinted = {name: () for name in ("racks", "port_map") if any(getattr(each, name) for each in later)}
+        said += reading.statements.model_copy(update=reprinted)
+    return said
+
+
+def _amendment_test(current: Sequence[Reading], closing: date | None) -> Callable[[Claim, Claim], bool]:
+    by_file = {each.file: each for each in current}
+
+    @cache
+    def file_amends(later: str, earlier: str) -> bool:
+        return later in by_file and earlier in by_file and amends(by_file[later], by_file[earlier], closing)
+
+    return lambda new, old: bool(new.source and old.source and file_amends(new.source.file, old.source.file))
+
+
+def _correct(resolution: Resolution, corrections: Mapping[str, Claim | None]) -> None:
+    for key, correction in corrections.items():
+        original = resolution.facts.pop(key, None)
+        if correction:
+            rivals = (original.as_claim(), *original.rivals) if original else ()
+            resolution.facts[key] = Fact(**dict(correction), rivals=rivals)
+    resolution.contradictions = [each for each in resolution.contradictions if each.kept.key not in corrections]
+    resolution.suggestions = [claim for claim in resolution.suggestions if claim.key not in corrections]
+
+
+def _derive(
+    resolution: Resolution,
+    lines: Sequence[Line],
+    said: Statements,
+    catalogue: Catalogue,
+    closing: date | None,
+    barred: set[str],
+) -> None:
+    """Fill missing facts from other facts and the catalogue; one may rest on another, so this goes in rounds."""
+    facts = resolution.facts
+    for _ in range(DERIVATION_ROUNDS):
+        offered = (*further_claims(facts, lines, said, catalogue), *_validity(facts, closing))
+        wanted = [claim for claim in offered if claim.key not in facts and claim.key not in barred]
+        resolution.suggestions += [c for c in wanted if c.confidence < SURE and c not in resolution.suggestions]
+        sure = [claim for claim in wanted if claim.confidence >= SURE]
+        if not sure:
+            return
+        for claim in sure:
+            facts.setdefault(claim.key, Fact(**dict(claim)))
+
+
+def _validity(facts: Mapping[str, Fact], closing: date | None) -> Iterator[Claim]:
+    until = facts.get("commercial.valid_until")
+    if until and closing and isinstance(until.value, date):
+        yield Claim(
+            key="commercial.validity_days",
+            value=max((until.value - closing).days, 0),
+            source=until.source,
+            basis="derived",
+            note=f"From the closing on {closing} to {until.value}.",
+        )
+
+
+def _pricing(read: Pricing, facts: Mapping[str, Fact]) -> Pricing:
+    """The price as the facts have it: a person or a later letter may give a total that the tables do not."""
+    total, currency = facts.get("commercial.total"), facts.get("commercial.currency")
+    code = str(currency.value) if currency else None
+    if total is None:
+        withdrawn = read.stated_total is not None and read.check != "unreadable"
+        return Pricing(currency=code) if withdrawn else read.model_copy(update={"currency": code})
+    amount = Decimal(str(total.value))
+    if total.origin == "bom" or amount == read.stated_total:
+        return read.model_copy(update={"currency": code})
+    if read.stated_total is None and read.corrected_total is not None and abs(read.corrected_total - amount) <= 1:
+        agreed = {"stated_total": amount, "source": total.source, "check": "miscalculated" if read.slips else "agrees"}
+        return read.model_copy(update={"currency": code, **agreed})
+    origin = "was entered by a reviewer" if total.origin == "person" else "is stated in the text"
+    working = (f"The total of {amount:,} {origin}, and the priced lines do not confirm it.",)
+    return Pricing(currency=code, stated_total=amount, corrected_total=amount, working=working, source=total.source)
+
+
+def _receipt(
+    reading: Reading, aside: Mapping[str, str], bom: Bom, closing: date | None, accepted: frozenset[str]
+) -> FileReceipt:
+    receipt, dated = reading.receipt, reading.stamp.dated(closing)
+    if reading.file in aside:
+        return receipt.model_copy(update={"status": "set-aside", "reason": aside[reading.file], "dated": dated})
+    has_substance = bool(reading.lines) or any(claim.confidence >= SURE for claim in reading.statements.claims)
+    checks = [table.reconciles for table in bom.tables if table.source.file == reading.file]
+    checks = [check for check in checks if check is not None]
+    return receipt.model_copy(
+        update={
+            "dated": dated,
+            "late": bool(dated and closing and dated > closing and has_substance) and receipt.sha256 not in accepted,
+            "lines": sum(line.source.file == reading.file for line in bom.lines) if reading.lines else 0,
+            "reconciles": all(checks) if checks else None,
+            "reason": receipt.reason or bom.set_aside.get(reading.file, ""),
+        }
+    )
+
+
+def _file_problems(receipts: Sequence[FileReceipt], closing: date | None) -> Iterator[Problem]:
+    if not receipts:
+        yield Problem(file="", message="The bid has no files.", kind="unread")
+    for receipt in receipts:
+        if receipt.status == "set-aside":
+            yield Problem(file=receipt.file, message=f"Set aside. {receipt.reason}")
+        if receipt.late:
+            message = f"It is dated {receipt.dated}, after the closing on {closing}. Accept or reject it."
+            yield Problem(file=receipt.file, message=message, kind="late-change")
+
+
+def _rate_problems(pricing: Pricing, tender: Tender | None) -> Iterator[Problem]:
+    if tender and pricing.currency and tender.rate(pricing.currency) is None:
+        yield Problem(
+            file=pricing.source.file if pricing.source else "",
+            message=f"The price is in {pricing.currency}, and tender.yaml has no exchange rate for it. "
+            f"Add {pricing.currency} under fx, as {tender.currency} for one {pricing.currency}.",
+            kind="exchange-rate",
+            source=pricing.source,
+        )

@@ -1,0 +1,106 @@
+"""One file, read as far as it can be without the rest of its bid. This is what is cached."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from typing import TypeVar
+
+from domain.base import Model
+from domain.bid import FileReceipt
+from domain.catalogue import Catalogue
+from domain.lines import ColumnRole, Line
+from domain.measurement import Measurement
+from domain.source import Problem
+from domain.statements import Statements
+from ingest.bom import Quote, read_quote
+from ingest.document import Document
+from ingest.stamp import Stamp, stamp
+
+T = TypeVar("T")
+
+
+class Reading(Model):
+    receipt: FileReceipt
+    stamp: Stamp = Stamp()
+    quote: Quote | None = None
+    statements: Statements = Statements()
+    measurements: tuple[Measurement, ...] = ()
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def file(self) -> str:
+        return self.receipt.file
+
+    @property
+    def lines(self) -> tuple[Line, ...]:
+        return self.quote.lines if self.quote else ()
+
+
+def unread(file: str, sha256: str, size: int, cause: str) -> Reading:
+    return Reading(
+        receipt=FileReceipt(file=file, sha256=sha256, size=size, status="unread", reason=cause),
+        problems=(Problem(file=file, message=cause, kind="unread"),),
+    )
+
+
+def read_content(
+    document: Document,
+    size: int,
+    catalogue: Catalogue,
+    column_roles: Mapping[str, Sequence[ColumnRole]],
+    sent: date | None = None,
+) -> Reading:
+    """Run every reader over a document. One that fails leaves the file partly read, and the others go on."""
+    # Only workers need these, and an evaluation from the cache should not pay to load them.
+    from ingest.logs import read_measurements
+    from ingest.parts import classify
+    from ingest.prose import read_statements
+    from ingest.schedules import read_schedules
+
+    problems = [
+        Problem(
+            file=document.file,
+            message=notice.message,
+            kind=notice.kind,
+            source=document.source(notice.place) if notice.place else None,
+        )
+        for notice in document.notices
+    ]
+
+    def attempt(what: str, reader: Callable[[], T], otherwise: T) -> T:
+        try:
+            return reader()
+        except Exception as error:
+            message = f"Its {what} could not be read, through a fault in bidproof ({type(error).__name__}: {error})."
+            problems.append(Problem(file=document.file, message=message[:400], kind="partly-read"))
+            return otherwise
+
+    def classified_quote() -> Quote | None:
+        quote = read_quote(document, column_roles)
+        return quote.model_copy(update={"lines": classify(quote.lines, catalogue)})
+
+    measurements = attempt("benchmark results", lambda: read_measurements(document), ())
+    quote, statements, marks = None, Statements(), Stamp()
+    if not (measurements and document.text):
+        quote = attempt("item tables", classified_quote, None)
+        lines = quote.lines if quote else ()
+        statements = attempt("schedules", lambda: read_schedules(document), Statements()) + attempt(
+            "text", lambda: read_statements(document, lines), Statements()
+        )
+        marks = attempt("date", lambda: stamp(document, sent), marks)
+    gaps = [problem.message for problem in problems if problem.kind in ("partly-read", "unread")]
+    receipt = FileReceipt(
+        file=document.file,
+        sha256=document.sha256,
+        size=size,
+        format=document.format,
+        status="partly-read" if gaps else "read",
+        reason=" ".join(gaps[:3]),
+    )
+    return Reading(
+        receipt=receipt,
+        stamp=marks,
+        quote=quote,
+        statements=statements,
+        measurements=measurements,
+        problems=tuple(problems),
+    )

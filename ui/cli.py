@@ -1,0 +1,60 @@
+"""The `bidproof` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from ui.commands import evaluate, rules, start
+
+# Exit status 2 means that there is no result; a result exits 0 whatever its verdicts.
+NO_RESULT = 2
+INTERRUPTED = 130
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (
+    start.demo,
+    start.init,
+    start.dashboard,
+    evaluate.evaluate,
+    evaluate.read,
+    rules.rules,
+    rules.explain,
+):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"bidproof {version('bidproof')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Check GPU-cluster bids against the buyer's workload and site, and rank them."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A console that lacks a vendor's characters must not stop the command.
+        getattr(stream, "reconfigure", dict)(errors="replace")
+    try:
+        app()
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except Exception as error:
+        if os.environ.get("BIDPROOF_DEBUG"):
+            raise
+        from bidproof.errors import cause
+        from ui.terminal import printable
+
+        print(printable(cause(error)), file=sys.stderr)
+        sys.exit(NO_RESULT)

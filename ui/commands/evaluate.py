@@ -1,0 +1,49 @@
+"""`evaluate` and `read`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ui.commands.options import Format, FormatOption, TenderArgument
+
+
+def evaluate(
+    tender: TenderArgument,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write comparison.xlsx, the HTML report and CSV files here.")
+    ] = None,
+    output: FormatOption = Format.TEXT,
+) -> None:
+    """Read, check and rank the bids of a tender."""
+    from bidproof.evaluating import evaluate_folder
+    from bidproof.exports import write_reports
+    from bidproof.output import evaluation_json
+    from bidproof.tender_file import tender_folder
+    from ui import summary, terminal
+
+    with terminal.reading_progress() as progress:
+        evaluation = evaluate_folder(tender_folder(tender), progress)
+    written = write_reports(evaluation, out) if out else []
+    if output is Format.JSON:
+        terminal.print_json(evaluation_json(evaluation))
+    else:
+        summary.print_evaluation(evaluation)
+        terminal.print_written(written)
+
+
+def read(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="One vendor's files or folders.")],
+    output: FormatOption = Format.TEXT,
+) -> None:
+    """Show what one vendor's files say, with no tender. Nothing is written."""
+    from bidproof.evaluating import read_bid
+    from bidproof.output import bid_json
+    from ui import summary, terminal
+
+    with terminal.reading_progress() as progress:
+        bid = read_bid(paths, progress)
+    if output is Format.JSON:
+        terminal.print_json(bid_json(bid))
+    else:
+        summary.print_bid(bid)

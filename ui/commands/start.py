@@ -1,0 +1,52 @@
+"""`init`, `dashboard` and `demo`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+PortOption = Annotated[int, typer.Option(metavar="N", min=1, max=65535, help="The port to serve on.")]
+NoBrowserOption = Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")]
+PORT = 8501
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where the tender will be kept.")],
+    sample: Annotated[bool, typer.Option("--sample", help="Copy the sample tender, with its bids.")] = False,
+) -> None:
+    """Start a tender: a commented tender.yaml and an empty bids folder."""
+    from bidproof.tenders import copy_sample, create_tender
+    from ui import terminal
+
+    if sample:
+        copy_sample(folder)
+        terminal.say(f"Copied the sample tender to {folder}.")
+    else:
+        create_tender(folder, folder.resolve().name, "US", "USD")
+        terminal.say(f"Wrote {folder / 'tender.yaml'}. Set its country, currency and requirements.")
+        terminal.say(f"Put each vendor's files in a folder of its own under {folder / 'bids'}.")
+    terminal.say(f"Next: bidproof evaluate {folder}, or bidproof dashboard {folder}")
+
+
+def dashboard(
+    folder: Annotated[Path, typer.Argument(metavar="[FOLDER]", help="A tender, or a folder of tenders.")] = Path(),
+    port: PortOption = PORT,
+    no_browser: NoBrowserOption = False,
+) -> None:
+    """Serve the dashboard on this machine."""
+    from ui.dashboard.server import serve
+
+    serve(folder, port=port, open_browser=not no_browser)
+
+
+def demo(port: PortOption = PORT, no_browser: NoBrowserOption = False) -> None:
+    """Copy the sample tender to a new folder, evaluate it, write the workbook and open the dashboard."""
+    from bidproof.tenders import copy_sample, demo_folder
+    from ui import terminal
+    from ui.commands.evaluate import evaluate
+
+    folder = demo_folder()
+    copy_sample(folder)
+    terminal.say(f"Copied the sample tender to {folder}.")
+    evaluate(folder, out=folder / "reports")
+    dashboard(folder, port=port, no_browser=no_browser)
