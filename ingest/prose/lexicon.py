@@ -1,0 +1,99 @@
+"""Finds known phrases in a sentence, in one pass over its words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from domain.base import knowledge
+from domain.catalogue import built_in
+from ingest.prose.words import vocabulary, words_of
+
+WEAK, STRONG = 1, -1
+
+
+class Cue(NamedTuple):
+    start: int
+    end: int
+    name: str
+    pull: int = 0  # WEAK, STRONG or neither
+
+
+@dataclass(slots=True)
+class _Node:
+    next: dict[str, "_Node"] = field(default_factory=dict)
+    meanings: tuple[tuple[str, str, int], ...] = ()  # family, name and pull of the phrases that end here
+
+
+class Lexicon:
+    """Phrases by family and meaning, in the notation that `data/cues.toml` describes."""
+
+    def __init__(self, families: Mapping[str, Mapping[str, str]]) -> None:
+        self._root = _Node()
+        self._atoms: set[str] = set()
+        for family, meanings in families.items():
+            for meaning, phrases in meanings.items():
+                name = meaning.removesuffix("-weak").removesuffix("-strong")
+                pull = WEAK if meaning.endswith("-weak") else STRONG if meaning.endswith("-strong") else 0
+                for phrase in phrases.split(","):
+                    self._add(phrase.split(), (family, name, pull))
+        self._atoms_of = lru_cache(maxsize=50_000)(self._matching_atoms)
+
+    def _add(self, phrase: list[str], meaning: tuple[str, str, int]) -> None:
+        nodes = [self._root]
+        for slot in phrase:
+            choices = slot.split("|")
+            self._atoms.update(choices)
+            nodes = [node.next.setdefault(choice, _Node()) for node in nodes for choice in choices]
+        for node in nodes:
+            node.meanings += (meaning,)
+
+    def _matching_atoms(self, word: str) -> tuple[str, ...]:
+        forms = [word, *(word[:length] + "*" for length in range(len(word), 1, -1))]
+        if word[0].isdigit():
+            forms.append("#")
+        if word[0].isalnum():
+            forms.append("_")
+        return tuple(form for form in forms if form in self._atoms)
+
+    def _matches(self, words: Sequence[str]) -> Iterator[tuple[int, int, tuple[str, str, int]]]:
+        atoms = [self._atoms_of(word) for word in words]
+        opening = [self._root.next["^"]] if "^" in self._root.next else []
+        for start in range(len(words)):
+            nodes, end = [self._root, *opening] if start == 0 else [self._root], start
+            while nodes and end < len(words):
+                nodes = [node.next[atom] for node in nodes for atom in atoms[end] if atom in node.next]
+                end += 1
+                for node in nodes:
+                    for meaning in node.meanings:
+                        yield start, end, meaning
+
+    def find(self, words: Sequence[str]) -> dict[str, list[Cue]]:
+        """The cues of each family, in order. A phrase within a longer one of its family is dropped."""
+        found: dict[str, list[Cue]] = {}
+        for start, end, (family, name, pull) in self._matches(words):
+            cues = found.setdefault(family, [])
+            if cues and cues[-1].start == start and cues[-1].end < end:
+                cues.pop()
+            if not cues or cues[-1].end < end:
+                cues.append(Cue(start, end, name, pull))
+        return {family: [cue for cue in cues if cue.name != "none"] for family, cues in found.items()}
+
+
+def _gpu_spellings() -> dict[str, str]:
+    spellings: dict[str, list[str]] = {}
+    for gpu in built_in().gpus.values():
+        for spelling in (gpu.family, gpu.family + "s", *gpu.names):
+            spellings.setdefault(gpu.family, []).append(" ".join(words_of(spelling)).lower())
+    return {family: ",".join(names) for family, names in spellings.items()}
+
+
+@cache
+def lexicon() -> Lexicon:
+    units = {name: unit["words"] for name, unit in vocabulary()["units"].items()}
+    return Lexicon(
+        knowledge("ingest.prose", "cues")
+        | {"unit": units, "next_day": {"day": vocabulary()["words"]["next_day"]}}
+        | {"model": _gpu_spellings()}
+        | {"country": knowledge("ingest.prose", "places")}
+    )

@@ -1,0 +1,191 @@
+"""A sentence with its surroundings, and the geometry that ties a cue to a figure."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Literal, NamedTuple
+
+from ingest.document import Place
+from ingest.prose.figures import Figure, figures_of, with_unit
+from ingest.prose.lexicon import STRONG, WEAK, Cue, lexicon
+from ingest.prose.words import words_of
+
+Owner = Literal["", "buyer", "bidder"]
+
+SOFT_BREAKS = frozenset({",", "and", "und", "en", "et", "(", ")", "|", "plus", "or", "-", "with", "then"})
+HARD_BREAKS = frozenset(
+    {";", "but", "however", "whereas", "while", "although", "though", "so", "aber", "jedoch", "maar", "mais"}
+)
+# Distances are in words. These are added for what lies between a cue and a figure.
+SOFT_COST, HARD_COST, RIVAL_COST, WEAK_COST, STRONG_GAIN = 3, 8, 5, 6, 6
+# And these stand for a cue outside the sentence.
+LEAD, PREVIOUS, HEADING, EARLIER = 7, 18, 17, 24
+
+
+class Pick(NamedTuple):
+    name: str = ""
+    distance: float = 1000
+
+
+@dataclass(eq=False, repr=False)
+class Sentence:
+    """Words, cues and figures are found on first use, since most sentences are never looked at."""
+
+    text: str
+    place: Place
+    quote: str = ""  # what to show as its source, where that is more than the text
+    owner: Owner = ""  # as far as the document's structure shows
+    lead: "Sentence | None" = None  # the label, requirement or question that it answers
+    heading: "Sentence | None" = None
+    previous: "Sentence | None" = None  # within the same section
+    following: "Sentence | None" = None
+    form: Literal["prose", "heading", "cell", "line"] = "prose"  # a line is one of the BOM's
+
+    @cached_property
+    def cased(self) -> list[str]:
+        return words_of(self.text)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [word.lower() for word in self.cased]
+
+    @cached_property
+    def _cues(self) -> dict[str, list[Cue]]:
+        return lexicon().find(self.words)
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        figures = figures_of(self.cased, self._cues)
+        unit = self._unit_of_label()
+        if not unit and self.previous and any(figure.kind == "count" for figure in figures):
+            unit = _last_unit(figures_of(self.previous.cased, self.previous._cues)) if self.form == "prose" else ""
+        for index, figure in enumerate(figures):
+            if figure.kind == "count" and (earlier := _last_unit(figures[:index]) or unit) and not self._counts(figure):
+                figures[index] = with_unit(figure, self.cased, earlier)
+        return figures
+
+    def _counts(self, figure: Figure) -> bool:
+        """Whether a label just before a bare number says that it counts things: "Nodes: 12"."""
+        return self.words[max(figure.start - 1, 0) : figure.start] in ([":"], []) and not self._unit_of_label()
+
+    def _unit_of_label(self) -> str:
+        """The unit in a label such as "Maximum power (kW)" or "Delivery in weeks"."""
+        for holder in filter(None, (self, self.lead)):
+            for cue in holder.cues("unit"):
+                before, after = holder.words[max(cue.start - 1, 0) : cue.start], holder.words[cue.end : cue.end + 1]
+                opened = before in (["("], ["in"], [","], ["many"]) or (
+                    holder is self.lead and not (before and before[0][0].isdigit())
+                )
+                if opened and cue.name != "minute" and (after in ([")"], [":"], ["?"], []) or before == ["many"]):
+                    return cue.name
+        return ""
+
+    def cues(self, family: str, *names: str) -> list[Cue]:
+        cues = self._cues.get(family, [])
+        return [cue for cue in cues if cue.name in names] if names else cues
+
+    def all_cues(self) -> Iterator[tuple[str, Cue]]:
+        return ((family, cue) for family, cues in self._cues.items() for cue in cues)
+
+    def has(self, family: str, *names: str) -> bool:
+        return bool(self.cues(family, *names))
+
+    def about(self, family: str, *names: str, back: int = 1) -> bool:
+        """Whether the sentence, its label, its heading or the sentences just before it hold such a cue."""
+        holders = (self, self.lead, self.heading, *self.earlier(back))
+        return any(holder.has(family, *names) for holder in holders if holder)
+
+    def earlier(self, count: int) -> list["Sentence"]:
+        return [self.previous, *self.previous.earlier(count - 1)] if self.previous and count else []
+
+    def of_kind(self, kind: str) -> list[Figure]:
+        return [figure for figure in self.figures if figure.kind == kind]
+
+    @cached_property
+    def _costs(self) -> list[int]:
+        costs = (HARD_COST if word in HARD_BREAKS else SOFT_COST if word in SOFT_BREAKS else 1 for word in self.words)
+        return [0, *accumulate(costs)]
+
+    def between(self, one: Cue | Figure, other: Cue | Figure) -> list[str]:
+        return self.words[min(one.end, other.end) : max(one.start, other.start)]
+
+    def same_phrase(self, one: Cue | Figure, other: Cue | Figure) -> bool:
+        return not any(word in SOFT_BREAKS or word in HARD_BREAKS for word in self.between(one, other))
+
+    def same_clause(self, one: Cue | Figure, other: Cue | Figure) -> bool:
+        return not any(word in HARD_BREAKS for word in self.between(one, other))
+
+    def rivals_between(self, cue: Cue, figure: Figure) -> int:
+        start, end = min(cue.end, figure.end), max(cue.start, figure.start)
+        return sum(start <= other.start and other.end <= end for other in self.figures if other.kind == figure.kind)
+
+    def distance(self, cue: Cue, figure: Figure) -> float:
+        start, end = min(cue.end, figure.end), max(cue.start, figure.start)
+        distance = max(self._costs[end] - self._costs[start], 0) + RIVAL_COST * self.rivals_between(cue, figure)
+        if cue.pull == WEAK:
+            distance += WEAK_COST
+        elif cue.pull == STRONG and self.same_phrase(cue, figure) and not self.rivals_between(cue, figure):
+            distance -= STRONG_GAIN if cue.start < figure.start or distance <= 2 else 0
+        # A subject reaches far ahead; what follows a figure describes it only from close by.
+        return distance * (0.8 if cue.start < figure.start and distance > 0 else 1.0)
+
+    def nearest(self, figure: Figure, cues: Collection[Cue]) -> Pick:
+        return min(
+            (Pick(cue.name, self.distance(cue, figure)) for cue in cues), key=lambda pick: pick.distance, default=Pick()
+        )
+
+    def pick(self, figure: Figure, family: str, *names: str, reach: float = EARLIER + WEAK_COST) -> Pick:
+        """The meaning whose cue is closest to the figure, looking outside the sentence as far as `reach`."""
+        return self.in_order(figure, family, *names) or self.closest(
+            figure, self.cues(family, *names), family, names, reach
+        )
+
+    def closest(self, figure: Figure, own: Collection[Cue], family: str, names: Collection[str], reach: float) -> Pick:
+        picks = [self.nearest(figure, own)]
+        levels = [
+            (self.lead, LEAD),
+            (self.heading, HEADING),
+            *zip(self.earlier(3), (PREVIOUS, EARLIER, EARLIER + 1), strict=False),
+        ]
+        for holder, distance in levels:
+            if holder and distance <= min(reach, min(pick.distance for pick in picks)):
+                picks += [
+                    Pick(cue.name, distance + max(cue.pull, 0) * WEAK_COST + cue.pull / 10)
+                    for cue in holder.cues(family, *names)
+                ]
+        best = min(picks, key=lambda pick: pick.distance)
+        return best if best.distance <= reach else Pick()
+
+    def in_order(self, figure: Figure, family: str, *names: str) -> Pick | None:
+        """Pair cues with figures one to one: "read/write: 90/60 GB/s", "read 90 GB/s write 60 GB/s"."""
+        figures = self.of_kind(figure.kind)
+        own = self.cues(family, *names)
+        cues = own or (self.lead.cues(family, *names) if self.lead else [])
+        if (
+            len(figures) < 2
+            or figure not in figures
+            or len(cues) != len(figures)
+            or len({cue.name for cue in cues}) < len(cues)
+        ):
+            return None
+        order = [kind for _, kind in sorted([(cue.start, 0) for cue in own] + [(each.start, 1) for each in figures])]
+        changes = sum(one != other for one, other in pairwise(order))
+        listed = all(second.start - first.end <= 2 for first, second in pairwise(figures))
+        if changes == len(order) - 1 or (changes <= 1 and listed):
+            return Pick(cues[figures.index(figure)].name, 1)
+        return None
+
+
+def _last_unit(figures: list[Figure]) -> str:
+    kinds = ("duration", "power", "rate", "capacity")
+    return next((figure.unit for figure in reversed(figures) if figure.kind in kinds), "")
+
+
+class Reading(NamedTuple):
+    """What the cue rules make of a figure or a sentence."""
+
+    key: str
+    value: object
+    sure: bool = True  # otherwise the cue was distant, or missing and assumed
+    note: str = ""
