@@ -17,6 +17,13 @@ _LAST_DAY = 2_958_465
 
 
 @dataclass(frozen=True, slots=True)
+class Style:
+    code: str = "General"
+    bold: bool = False
+    concealed: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Shown:
     text: str
     number: Decimal | None = None

@@ -17,6 +17,8 @@ from ingest.formats.omissions import Omissions
 from ingest.formats.sheet import check_extent
 from ingest.formats.text import could_be_heading, numbered_level, paragraph
 
+Role = Literal["body", "item", "margin", "quoted"]
+
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -31,7 +33,7 @@ class Run:
 class Text:
     runs: Sequence[Run]
     level: int = 0  # of a heading
-    role: Literal["body", "item", "margin", "quoted"] = "body"
+    role: Role = "body"
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,19 +86,19 @@ class Flow:
                 self._picture(item)
         return _with_tab_tables(blocks)
 
-    def _place(self) -> Place:
+    def place(self) -> Place:
         return Place(page=self.page) if self.page else Place(line=self.line)
 
     def _picture(self, picture: Picture) -> None:
         if picture.embedded:
-            self.omissions.embedded(self._place())
+            self.omissions.embedded(self.place())
         else:
-            self.omissions.picture(picture.width_cm, picture.height_cm, self._place())
+            self.omissions.picture(picture.width_cm, picture.height_cm, self.place())
 
     def _visible(self, text: Text) -> str:
         for reason, runs in groupby(text.runs, lambda run: run.concealed):
             if reason:
-                self.omissions.hide(reason, "".join(run.text for run in runs), self._place())
+                self.omissions.hide(reason, "".join(run.text for run in runs), self.place())
         return plain("".join(run.text for run in text.runs if not run.concealed))
 
     def _paragraphs(self, text: Text) -> list[Block]:
@@ -105,7 +107,7 @@ class Flow:
             lines = [" ".join(" ".join(lines).split())]
         blocks: list[Block] = []
         for line in lines:
-            place = self._place()
+            place = self.place()
             self.line += 1
             if text.role in ("margin", "quoted"):
                 blocks.append(Paragraph(line, place, text.role))
@@ -133,7 +135,7 @@ class Flow:
             for box in boxes:
                 while column in cells:
                     column += 1
-                cell = Cell(self._words(box.content), self._place(), box.number, bold=_is_bold(box.content))
+                cell = Cell(self._words(box.content), self.place(), box.number, bold=_is_bold(box.content))
                 if box.continues and column in above and not cell.text:
                     cell = replace(above[column], merged=True)
                 for offset in range(min(max(box.across, 1), limits.COLUMNS // 5)):
@@ -147,7 +149,7 @@ class Flow:
                 self.line += 1
             elif rows and rows[-1] and not any(_runs(box.content) for box in boxes):
                 rows.append({})
-        return _table(rows, self._place())
+        return _table(rows, self.place())
 
     def _words(self, items: Sequence[Item]) -> str:
         lines = []

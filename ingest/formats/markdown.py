@@ -23,7 +23,7 @@ _BOLD_LINE = re.compile(r"\*\*([^*\d]{2,80}[^*.\d])\*\*")
 def is_markdown(text: str) -> bool:
     """One heading is not enough: logs and CSV files start their comments with the same sign."""
     sample = text[:200_000]
-    return bool(_TABLE_RULE.search(sample) or _INLINE.search(sample) or _HEADING.search(sample) and "\n\n" in sample)
+    return bool(_TABLE_RULE.search(sample) or _INLINE.search(sample) or (_HEADING.search(sample) and "\n\n" in sample))
 
 
 def without_markup(text: str, omissions: Omissions) -> list[str]:

@@ -9,6 +9,7 @@ from functools import cache
 
 from ingest import limits
 from ingest.document import Block, Cell, Document, Paragraph, Place, Table, UnreadableError
+from ingest.formats.display import Shown, Style, show, stored_number
 from ingest.formats.encoding import plain
 from ingest.formats.omissions import STRUCK, Omissions
 
@@ -17,6 +18,7 @@ Span = tuple[int, int, int, int]  # top, left, bottom and right, from 1 and incl
 HIDDEN_ROW = "A hidden row"
 COLLAPSED_ROW = "A row in a collapsed group (expand the group and save the file to have it read)"
 FILTERED_ROW = "A row hidden by a filter (clear the filter and save the file to have it read)"
+NO_VALUE = "A formula has no stored value. Open the file in a spreadsheet and save it again"
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
 MOST_CELLS = 15 * limits.ROWS
 _ERROR = re.compile(r"#(?:REF!|DIV/0!|VALUE!|NAME\?|N/A|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:\d{3}")
@@ -83,6 +85,16 @@ class Sheet:
             check_extent(max(len(self.rows), self.count // 15))
             if concealed:
                 self.concealed[row, column] = concealed
+
+    def display(
+        self, row: int, column: int, value: Decimal | str | bool, style: Style, from_1904: bool = False
+    ) -> None:
+        """Put a stored value as its style shows it."""
+        if isinstance(value, Decimal):
+            shown = show(stored_number(value), style.code, from_1904=from_1904)
+        else:
+            shown = Shown(str(value).upper() if isinstance(value, bool) else value)
+        self.put(row, column, shown.text, shown.number, shown.currency, bold=style.bold, concealed=style.concealed)
 
 
 def workbook_document(format: str, sheets: Iterable[Sheet], omissions: Omissions) -> Document:

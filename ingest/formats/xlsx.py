@@ -6,11 +6,10 @@ either the formulas or their stored values, and the struck words within a cell.
 
 import re
 from dataclasses import dataclass, field
-from decimal import Decimal
 from xml.etree.ElementTree import Element
 
 from ingest.document import Document, Paragraph, Place
-from ingest.formats.display import show, stored_number
+from ingest.formats.display import Style, stored_number
 from ingest.formats.encoding import plain
 from ingest.formats.formulas import Calculator, Formula, FormulaError, Grid, Value
 from ingest.formats.omissions import COMMENT, EMU_PER_CM, INVISIBLE, STRUCK, Omissions
@@ -20,6 +19,7 @@ from ingest.formats.sheet import (
     FILTERED_ROW,
     HIDDEN_ROW,
     LAST_COLUMN,
+    NO_VALUE,
     Sheet,
     Span,
     check_extent,
@@ -27,7 +27,7 @@ from ingest.formats.sheet import (
     span,
     workbook_document,
 )
-from ingest.formats.xlsx_styles import Style, is_on, read_styles
+from ingest.formats.xlsx_styles import is_on, read_styles
 
 _TRUE = ("1", "true")
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
@@ -199,24 +199,18 @@ class _Workbook:
                     sheet.text_boxes.append(Paragraph(words, place))
 
     def _display(self, worksheet: _Worksheet, calculator: Calculator) -> None:
-        sheet = worksheet.sheet
+        sheet, painted = worksheet.sheet, worksheet.painted
         for (row, column), style in worksheet.styles.items():
             try:
                 value = calculator.cell(sheet.name, row, column)
             except FormulaError as error:
                 if not sheet.hidden:
-                    message = "A formula has no stored value. Open the file in a spreadsheet and save it again"
-                    self.omissions.add("partly-read", message, sheet.place(row, column), str(error))
+                    self.omissions.add("partly-read", NO_VALUE, sheet.place(row, column), str(error))
                 continue
-            concealed = style.concealed
-            if concealed == INVISIBLE and any(a <= row <= c and b <= column <= d for a, b, c, d in worksheet.painted):
-                concealed = ""
-            if isinstance(value, Decimal):
-                shown = show(stored_number(value), style.code, from_1904=self.from_1904)
-                sheet.put(row, column, shown.text, shown.number, shown.currency, bold=style.bold, concealed=concealed)
-            elif value is not None:
-                text = str(value).upper() if isinstance(value, bool) else value
-                sheet.put(row, column, text, bold=style.bold, concealed=concealed)
+            if style.concealed == INVISIBLE and any(a <= row <= c and b <= column <= d for a, b, c, d in painted):
+                style = Style(style.code, style.bold)
+            if value is not None:
+                sheet.display(row, column, value, style, self.from_1904)
 
 
 def _text(element: Element) -> _Text:

@@ -1,30 +1,22 @@
 """The few things about a cell's style that change what a person reads in it."""
 
 import colorsys
-from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from ingest.formats.display import hides_everything
+from ingest.formats.display import Style, hides_everything
 from ingest.formats.omissions import HIDDEN, INVISIBLE, STRUCK, WHITE, Colour, colour, invisible
 
 # The formats that a file names by number only. Which currency 5 to 8, 42 and 44 show depends on the reader's computer.
-_BUILT_IN = {
+BUILT_IN_FORMATS = {
     **dict.fromkeys((5, 6, 37, 38, 41, 42), "#,##0;(#,##0)"),
     **dict.fromkeys((7, 8, 39, 40, 43, 44), "#,##0.00;(#,##0.00)"),
     **dict.fromkeys((14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58), "yyyy-mm-dd"),
     **dict.fromkeys((18, 19, 20, 21, 45, 47), "h:mm"),
-    **{1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 22: "yyyy-mm-dd h:mm", 46: "[h]:mm:ss"},
+    1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 22: "yyyy-mm-dd h:mm", 46: "[h]:mm:ss",
 }
 _THEME_ORDER = ("lt1", "dk1", "lt2", "dk2", "accent1", "accent2", "accent3", "accent4", "accent5", "accent6")
 _BLACK = (0, 0, 0)
 _INDEXED = {"0": _BLACK, "1": WHITE, "8": _BLACK, "9": WHITE}
-
-
-@dataclass(frozen=True, slots=True)
-class Style:
-    code: str = "General"
-    bold: bool = False
-    concealed: str = ""
 
 
 def is_on(parent: Element | None, name: str) -> bool:
@@ -43,7 +35,7 @@ def theme_colours(theme: Element) -> dict[str, Colour | None]:
 
 def read_styles(root: Element, theme: Element) -> list[Style]:
     """By the index that cells give. An index that points nowhere, as in many exports, means the plain style."""
-    codes = {str(number): code for number, code in _BUILT_IN.items()}
+    codes = {str(number): code for number, code in BUILT_IN_FORMATS.items()}
     codes |= {entry.get("numFmtId", ""): entry.get("formatCode", "") for entry in root.iterfind("numFmts/numFmt")}
     fonts = {str(index): font for index, font in enumerate(root.iterfind("fonts/*"))}
     fills = {str(index): fill for index, fill in enumerate(root.iterfind("fills/*"))}

@@ -1,0 +1,98 @@
+"""Excel's XML Spreadsheet 2003, which many ERP exports call `.xls`."""
+
+import re
+from decimal import Decimal
+from xml.etree.ElementTree import Element
+
+from ingest.document import Document, Place
+from ingest.formats.display import Style, stored_number
+from ingest.formats.formulas import Calculator, Formula, FormulaError, Grid
+from ingest.formats.omissions import COMMENT, INVISIBLE, STRUCK, WHITE, Omissions, colour, invisible
+from ingest.formats.package import parse_xml
+from ingest.formats.sheet import HIDDEN_ROW, LAST_COLUMN, NO_VALUE, Sheet, letters, workbook_document
+
+_NAMED = {"Standard": "#,##0.00", "Fixed": "0.00", "Percent": "0.00%", "Currency": "#,##0.00"}
+_NAMED |= {"Euro Currency": "€#,##0.00", "General Number": "General", "Scientific": "General"}
+_R1C1 = re.compile(r"\bR(\[-?\d+\]|\d*)C(\[-?\d+\]|\d*)(?!\w)")
+
+
+def read_xml2003(data: bytes) -> Document:
+    root = parse_xml(data)
+    styles: dict[str, Style] = {}
+    for style in root.iterfind("Styles/Style"):
+        styles[style.get("ID", "")] = _style(style, styles.get(style.get("Parent", ""), Style()))
+    omissions = Omissions()
+    read = [_worksheet(element, styles, omissions) for element in root.iterfind("Worksheet")]
+    calculator = Calculator({sheet.name: values for sheet, values, _ in read}, {})
+    for sheet, _, looks in read:
+        for (row, column), look in looks.items():
+            try:
+                value = calculator.cell(sheet.name, row, column)
+            except FormulaError as error:
+                omissions.add("partly-read", NO_VALUE, sheet.place(row, column), str(error))
+                continue
+            sheet.display(row, column, "" if value is None else value, look)
+    return workbook_document("xml-2003", [sheet for sheet, _, _ in read], omissions)
+
+
+def _style(element: Element, parent: Style) -> Style:
+    settings = {
+        key: value for child in element.iterfind("*") for key, value in child.items() if child.tag != "Interior"
+    }
+    interior = element.find("Interior[@Color]")
+    paper = colour(interior.get("Color")) if interior is not None else None if element.get("Parent") else WHITE
+    blends = invisible(colour(settings.get("Color")), paper)
+    code = settings.get("Format", parent.code)
+    concealed = STRUCK if settings.get("StrikeThrough") == "1" else INVISIBLE if blends else parent.concealed
+    return Style(_NAMED.get(code, code), settings.get("Bold") == "1" or parent.bold, concealed)
+
+
+def _worksheet(
+    element: Element, styles: dict[str, Style], omissions: Omissions
+) -> tuple[Sheet, Grid, dict[tuple[int, int], Style]]:
+    sheet = Sheet(element.get("Name", ""), "Hidden" in element.findtext("WorksheetOptions/Visible", ""))
+    values: Grid = {}
+    looks = {}
+    last = 0
+    for entry in element.iterfind("Table/Column"):
+        first = int(entry.get("Index", last + 1))
+        last = min(first + int(entry.get("Span", 0)), LAST_COLUMN)
+        if entry.get("Hidden") == "1":
+            sheet.hidden_columns.update(range(max(first, 1), last + 1))
+    row = 0
+    for entry in element.iterfind("Table/Row"):
+        row, column = int(entry.get("Index", row + 1)), 0
+        if entry.get("Hidden") == "1":
+            sheet.hidden_rows[row] = HIDDEN_ROW
+        for cell in entry.iterfind("Cell"):
+            column = int(cell.get("Index", column + 1))
+            across, down = int(cell.get("MergeAcross", 0)), int(cell.get("MergeDown", 0))
+            if across or down:
+                sheet.merges.append((row, column, row + down, column + across))
+            if (value := _value(cell, row, column, sheet.place(row, column), omissions)) is not None:
+                values.setdefault(row, {})[column] = value
+                looks[row, column] = styles.get(cell.get("StyleID") or entry.get("StyleID", ""), Style())
+            column += across
+        row += int(entry.get("Span", 0))
+    return sheet, values, looks
+
+
+def _value(cell: Element, row: int, column: int, place: Place, omissions: Omissions) -> Decimal | str | Formula | None:
+    for comment in cell.iterfind("Comment"):
+        omissions.hide(COMMENT, "".join(comment.itertext()), place)
+    for struck in list(cell.iterfind("Data//S")):
+        omissions.hide(STRUCK, "".join(struck.itertext()), place)
+        struck.text, struck[:] = "", []
+    data = cell.find("Data")
+    if data is None or not (text := "".join(data.itertext())):
+        formula = _R1C1.sub(
+            lambda at: letters(_moved(at[2], column)) + str(_moved(at[1], row)), cell.get("Formula", "")
+        )
+        return Formula(formula.removeprefix("="), row, column) if formula else None
+    if data.get("Type") == "Number" and re.fullmatch(r"\s*-?[\d.]+(?:[Ee][+-]?\d+)?\s*", text) and text.count(".") < 2:
+        return stored_number(text)
+    return text.partition("T")[0] if data.get("Type") == "DateTime" else text
+
+
+def _moved(reference: str, here: int) -> int:
+    return int(reference) if reference.isdecimal() else here + int(reference.strip("[]") or 0)
