@@ -84,9 +84,9 @@ def _priced(tender: Tender, quote: Price, lines: list[Line], per_system: bool) -
     for line in lines:
         amount = line.amount
         if amount is None and line.unit_price is not None and line.quantity is not None:
-            amount = line.unit_price * line.quantity
+            amount = line.unit_price * line.quantity * line.price_factor
         rate = tender.rate(line.currency or "") or (quote.rate if line.currency in (None, "$") else None)
-        if amount and rate:
+        if amount and rate and line.price_state != "included":
             found.append(Priced(line, cents(amount * rate * (line.multiplier if per_system else 1))))
     return tuple(found)
 

@@ -1,0 +1,44 @@
+"""`comparison.xlsx`: the workbook for the steering committee."""
+
+from datetime import date, datetime, time
+
+from bidproof.reports import content, evidence_sheets, price_sheets, score_sheets
+from bidproof.reports.grid import Grid, Links
+from bidproof.reports.lifetime_sheet import lifetime_cost
+from bidproof.reports.sealed import without_sealed_prices
+from bidproof.reports.sheets import Book
+from bidproof.reports.summary_sheet import new_summary, summary
+from domain.evaluation import Evaluation
+
+
+def workbook(evaluation: Evaluation) -> bytes:
+    """The comparison as an XLSX file. While every price is sealed, it has no sheet about money."""
+    evaluation = without_sealed_prices(evaluation)
+    tender, bids, priced = evaluation.tender, evaluation.bids, evaluation.ranking.stage == "award"
+    # The file is dated by the tender and not by the clock, so that the same evaluation gives the same bytes.
+    dated = datetime.combine(tender.closing_date or date(2000, 1, 1), time())
+    book = Book(tender.name, tender.currency, tender.country, dated, footer=content.state(evaluation))
+
+    # Sheets are made in reading order, and filled once the cells that their formulas refer to are known.
+    first_page = new_summary(book, evaluation)
+    evidence_sheets.compliance(Grid(book, "Compliance", bids, [28, 7], 30), evaluation)
+    evidence_sheets.technical_comparison(Grid(book, "Technical", bids, [32], 31))
+    links: Links = {}
+    if priced:
+        links |= price_sheets.price_bridge(Grid(book, "Price bridge", bids, [44], 22), evaluation)
+    price_sheets.bom_comparison(Grid(book, "BOM", bids, [26], 32), evaluation)
+    if priced:
+        links |= lifetime_cost(Grid(book, "Lifetime cost", bids, [36, 11], 21), evaluation, links)
+    scores = Grid(book, "Scores", bids, [34, 9], 21)
+    working = score_sheets.score_working(Grid(book, "Score working", bids, [26, 8], 31), evaluation)
+    costs = links.get("lifetime" if tender.award.cost == "lifetime" else "evaluated", {})
+    links |= score_sheets.scores(scores, evaluation, working, costs)
+    if priced:
+        score_sheets.sensitivity(
+            Grid(book, "Sensitivity", [bid for bid in bids if bid.rank], [52], 21), evaluation, links
+        )
+    evidence_sheets.open_questions(book, evaluation)
+    evidence_sheets.decisions(book, evaluation)
+    evidence_sheets.sources(book, evaluation)
+    summary(first_page, evaluation, links)
+    return book.finish()

@@ -1,0 +1,214 @@
+"""What the workbook and the HTML report both say, so that they cannot disagree."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from bidproof.reports.text import clip
+from domain.decision import Decision, DecisionRecord
+from domain.evaluation import EvaluatedBid, Evaluation
+from domain.facts import fact_keys, shown
+from domain.finding import Finding
+
+MOST_ON_FIRST_PAGE = 6  # bidders as columns
+SIGNATORIES = ("Procurement", "Technical evaluation", "Approving authority")
+STATUS = {"qualified": ("Qualified", "good"), "provisional": ("Provisional", "open"), "disqualified": ("Out", "bad")}
+_VERDICTS = {
+    "fail": ("Fail", "bad"),
+    "unknown": ("Not shown", "open"),
+    "pass": ("Pass", "good"),
+    "not-applicable": ("Not applicable", "note"),
+}
+_KEY_FACTS = ("storage.usable_tb", "support.warranty_years", "commercial.delivery_weeks", "commercial.validity_days")
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A row of the first page's table. A `key` names the workbook's live figure."""
+
+    label: str
+    values: Sequence[str | float | Decimal | None]
+    style: str = "right"
+    key: str = ""
+
+
+@dataclass(frozen=True)
+class MatrixRow:
+    title: str
+    required: str
+    clause: str
+    cells: list[list[Finding]]  # for each bid, worst first
+
+
+def verdict(finding: Finding) -> tuple[str, str]:
+    """The word for a finding, and its tone. A ruling never hides the rule's own verdict."""
+    word, tone = _VERDICTS[finding.verdict]
+    if finding.ruling is None:
+        return ("Caution", "open") if (finding.verdict, finding.severity) == ("fail", "advisory") else (word, tone)
+    if finding.ruling.verdict == "waived":
+        return f"Waived (was: {word.lower()})", "open"
+    ruled, tone = _VERDICTS[finding.outcome]
+    return (f"{ruled}, by ruling" if finding.manual else f"{ruled}, by ruling (was: {word.lower()})"), tone
+
+
+def worst_first(findings: Sequence[Finding]) -> list[Finding]:
+    order = list(_VERDICTS)
+    return sorted(findings, key=lambda each: (order.index(each.outcome), order.index(each.verdict)))
+
+
+def matrix(evaluation: Evaluation) -> dict[str, list[MatrixRow]]:
+    """Each rule that applies to some bid, the tender's requirements apart from advice."""
+    by_rule: dict[str, list[list[Finding]]] = {}
+    for place, bid in enumerate(evaluation.bids):
+        for finding in bid.findings:
+            by_rule.setdefault(finding.rule, [[] for _ in evaluation.bids])[place].append(finding)
+    blocking: list[MatrixRow] = []
+    advisory: list[MatrixRow] = []
+    for cells in by_rule.values():
+        findings = [each for cell in cells for each in cell if each.verdict != "not-applicable"]
+        if findings:
+            asked = {each.required for each in findings if each.required}
+            required = asked.pop() if len(asked) == 1 else ""
+            row = MatrixRow(findings[0].title, required, findings[0].clause, [worst_first(cell) for cell in cells])
+            (blocking if any(each.severity == "blocking" for each in findings) else advisory).append(row)
+    parts = {"Requirements of the tender": blocking, "Good practice: these cannot disqualify a bid": advisory}
+    return {title: rows for title, rows in parts.items() if rows}
+
+
+def author(decision: Decision) -> str:
+    return decision.who + ("" if decision.verified else " (name not verified)")
+
+
+def when(decision: Decision) -> str:
+    return f"{decision.when:%Y-%m-%d %H:%M %Z}".strip()
+
+
+def state(evaluation: Evaluation) -> str:
+    stage = "Technical stage" if evaluation.ranking.stage == "technical" else "Comparison of bids"
+    return f"{stage}: {'FINAL, signed off' if evaluation.final else 'DRAFT, not signed off'}"
+
+
+def basis(evaluation: Evaluation) -> str:
+    tender, count = evaluation.tender, len(evaluation.bids)
+    parts = [f"{count} bid{'' if count == 1 else 's'}."]
+    if tender.closing_date:
+        parts.append(f"Closing date {tender.closing_date.day} {tender.closing_date:%B %Y}.")
+    if evaluation.ranking.stage == "award":
+        parts.append(f"Money in {tender.currency}, {'with' if tender.commercial.include_tax else 'before'} tax.")
+    return " ".join(parts)
+
+
+def no_price(bid: EvaluatedBid) -> str:
+    return "Sealed" if bid.sealed else "Not known"
+
+
+def _gpus(bid: EvaluatedBid) -> str:
+    found = [bid.facts.get(f"compute.{key}") for key in ("gpu_count", "gpu_model")]
+    return clip(" × ".join(shown(fact.key, fact.value) for fact in found if fact), 40) or "Not given"
+
+
+def figures(evaluation: Evaluation, bids: Sequence[EvaluatedBid]) -> Iterator[Figure]:
+    tender, standings = evaluation.tender, [bid.standing for bid in bids]
+    if evaluation.ranking.stage == "award":
+        yield Figure("Rank", [each.rank for each in standings], "count bold", "rank")
+        if tender.award.method == "weighted":
+            yield Figure("Overall score, of 100", [each.score for each in standings], "points bold", "figure")
+        elif tender.award.method == "price-per-point":
+            yield Figure(
+                "Cost per technical point", [each.price_per_point for each in standings], "money bold", "figure"
+            )
+    if tender.award.method != "lowest-price" or tender.award.pass_mark or evaluation.ranking.stage == "technical":
+        yield Figure("Technical score, of 100", [each.technical for each in standings], "points", "technical")
+    if evaluation.ranking.stage == "award":
+        yield from _money_figures(evaluation, bids)
+    yield Figure("Requirements failed", [each.failures for each in standings], "count")
+    yield Figure("Requirements not shown to be met", [each.unknowns for each in standings], "count")
+    yield Figure("GPUs", [_gpus(bid) for bid in bids])
+    for key in _KEY_FACTS:
+        values = [shown(key, bid.facts[key].value) if key in bid.facts else "Not given" for bid in bids]
+        if any(key in bid.facts for bid in bids):
+            yield Figure(fact_keys()[key].label, values)
+
+
+def _money_figures(evaluation: Evaluation, bids: Sequence[EvaluatedBid]) -> Iterator[Figure]:
+    prices, lifetimes = [bid.standing.price for bid in bids], [bid.standing.lifetime for bid in bids]
+
+    def known(amounts: Sequence[Decimal | None]) -> list[Decimal | str]:
+        return [amount or no_price(bid) for amount, bid in zip(amounts, bids, strict=True)]
+
+    converted = known([each.converted if each else None for each in prices])
+    evaluated = known([each.evaluated if each else None for each in prices])
+    if converted != evaluated:
+        yield Figure("Offered price, before additions", converted, "money", "converted")
+    yield Figure("Evaluated price", evaluated, "money bold", "evaluated")
+    life = evaluation.tender.lifetime
+    if any(each and each.total for each in lifetimes):
+        label = f"{life.years}-year cost{'' if life.tariff is not None else ' without energy'}, estimated"
+        yield Figure(label, known([each.total if each else None for each in lifetimes]), "money estimate", "lifetime")
+        hourly = [each.per_gpu_hour if each else None for each in lifetimes]
+        yield Figure("Per used GPU-hour, estimated", hourly, "cents estimate", "per-hour")
+
+
+def gpu_caution(evaluation: Evaluation) -> str:
+    models = {str(fact.value).casefold() for bid in evaluation.bids if (fact := bid.facts.get("compute.gpu_model"))}
+    return "The bids offer different GPUs, so their GPU-hours are not equal." if len(models) > 1 else ""
+
+
+def first_few(items: Sequence[str], most: int, where: str) -> list[str]:
+    """At most `most` items of modest length, so that the first page stays one page."""
+    kept = [clip(item, 330) for item in (items if len(items) <= most else items[: most - 1])]
+    return kept + ([f"And {len(items) - len(kept)} more: see {where}."] if len(items) > most else [])
+
+
+def exclusions(evaluation: Evaluation) -> list[tuple[str, str]]:
+    """Who is out and why, as fully as one page has room for."""
+    out = [bid for bid in evaluation.bids if bid.standing.status == "disqualified"]
+    found = []
+    for bid in out[:10]:
+        reasons = bid.standing.reasons
+        failed = [each for each in bid.findings if each.severity == "blocking" and each.outcome == "fail"]
+        titles = dict.fromkeys(each.title + (f" (clause {each.clause})" if each.clause else "") for each in failed)
+        text, room = "\n".join(reasons), 1500 // len(out)
+        if len(text) > room or len(reasons) > 14 // len(out):
+            text = clip(f"Fails: {'; '.join(titles)}." if titles else text, max(room, 120))
+        found.append((bid.name, text))
+    return found + ([(f"And {len(out) - 10} more", "See the compliance matrix.")] if len(out) > 10 else [])
+
+
+def conditions(evaluation: Evaluation) -> list[str]:
+    """The ranking's conditions, after any doubt about the evaluation itself."""
+    found = []
+    if changes := evaluation.changes_since_freeze:
+        found.append(f"Changed after the criteria were frozen: {'; '.join(changes)}")
+    if stale := [each for each in evaluation.decisions if each.state in ("reopened", "target-gone")]:
+        found.append(f"Decisions to take again, because what they rested on has changed: {len(stale)}.")
+    for bid in evaluation.bids:
+        unread = [file.file for file in bid.files if file.status in ("unread", "partly-read")]
+        if unread and bid.standing.status != "disqualified":
+            found.append(f"{bid.name}: not fully read: {', '.join(unread)}.")
+    return [*found, *evaluation.ranking.conditions]
+
+
+def signatures(records: Sequence[DecisionRecord]) -> list[str]:
+    return [f"Signed off by {author(each.decision)}, {when(each.decision)}." for each in records]
+
+
+def table_notes(evaluation: Evaluation) -> str:
+    """The small print under the first page's table."""
+    rest = len(evaluation.bids) - MOST_ON_FIRST_PAGE
+    hourly = any(bid.standing.lifetime and bid.standing.lifetime.per_gpu_hour for bid in evaluation.bids)
+    notes = [f"The first {MOST_ON_FIRST_PAGE} bids are shown; the pages that follow have the other {rest} too."] * (
+        rest > 0
+    )
+    if hourly:
+        notes += [f"GPUs are taken to be in use {evaluation.tender.lifetime.utilisation:.0%} of the time."]
+        notes += [gpu_caution(evaluation)]
+    return " ".join(notes).strip()
+
+
+def in_brief(finding: Finding) -> str:
+    if finding.ruling:
+        return f"{finding.message} {finding.ruling.who}: {finding.ruling.reason}"
+    if finding.verdict == "not-applicable":
+        return ""
+    return (finding.offered or finding.message) if finding.verdict == "pass" else finding.message

@@ -1,0 +1,133 @@
+"""Compliance, the offers side by side, open questions, decisions and sources."""
+
+from functools import partial
+from itertools import groupby
+
+from bidproof.reports import content
+from bidproof.reports.grid import Grid
+from bidproof.reports.sheets import Book, Cell
+from bidproof.reports.text import clip
+from domain.evaluation import EvaluatedBid, Evaluation
+from domain.facts import fact_keys, shown
+from domain.finding import Finding
+
+_MOST_FINDINGS_IN_A_CELL = 3
+_MOST_PROBLEMS = 20
+_STATES = {"reopened": "Reopened", "target-gone": "Its subject is gone"}
+
+
+def compliance(grid: Grid, evaluation: Evaluation) -> None:
+    grid.sheet.title(
+        "Compliance",
+        'One failed requirement puts a bid out. "Not shown" means that the bid does not give enough to decide: '
+        "it is never a pass, and it keeps the bid provisional. The HTML report has each verdict's working.",
+    )
+    grid.header("Requirement", "Clause", align="left")
+
+    def status(bid: EvaluatedBid, _: str) -> Cell:
+        word, tone = content.STATUS[bid.standing.status]
+        return Cell(word, tone)
+
+    grid.row([Cell("Standing", "bold")], status, "boxed")
+    for title, rows in content.matrix(evaluation).items():
+        grid.sheet.band(title)
+        for row in rows:
+            cells = [_verdict(findings, bid.sealed) for findings, bid in zip(row.cells, grid.bids, strict=True)]
+            grid.sheet.row([Cell(row.title, "bold", note=row.required), row.clause, *cells], "boxed")
+
+
+def _verdict(findings: list[Finding], sealed: bool) -> Cell:
+    if not findings:
+        return Cell("Sealed" if sealed else "Nothing to report", "note")
+    word, tone = content.verdict(findings[0])
+    alike = [each for each in findings if content.verdict(each)[0] == word]
+    notes = [content.in_brief(each) for each in alike[:_MOST_FINDINGS_IN_A_CELL]]
+    notes += [f"And {len(alike) - len(notes)} more."] * (len(alike) > len(notes))
+    return Cell(word, tone, note="\n".join(filter(None, notes)), note_style="plain")
+
+
+def technical_comparison(grid: Grid) -> None:
+    grid.sheet.title("Technical comparison", "What each bid offers, with the place where it was read.")
+    grid.header(None, align="left")
+
+    def cell(key: str, bid: EvaluatedBid, _: str) -> Cell:
+        fact = bid.facts.get(key)
+        if fact is None:
+            return Cell("Not given", "note estimate")
+        basis = "" if fact.basis == "stated" else fact.basis.capitalize()
+        note = ": ".join(filter(None, (basis, fact.source.where if fact.source else "")))
+        return Cell(clip(shown(key, fact.value), 300), note=note)
+
+    keys = [key for key in fact_keys() if key != "commercial.total" and any(key in bid.facts for bid in grid.bids)]
+    for topic, group in groupby(keys, lambda key: key.partition(".")[0]):
+        grid.sheet.band(topic.capitalize())
+        for key in group:
+            grid.row([fact_keys()[key].label], partial(cell, key), "boxed")
+
+
+def open_questions(book: Book, evaluation: Evaluation) -> None:
+    sheet = book.sheet("Open questions", [30, 9, 14, 48, 52])
+    sheet.title("Open questions", "What the bids leave unsaid. A decisive question can put a bid out.")
+    top = sheet.header(["Subject", "Clause", "Weight", "What is missing", "Question for the vendor"])
+    for bid in evaluation.bids:
+        found = [each for each in bid.findings if each.outcome == "unknown" and not each.caused_by]
+        price, is_out = bid.standing.price, bid.standing.status == "disqualified"
+        about_price = [(price.missing or price.doubt, ""), _low(price.abnormally_low)] if price else []
+        about_price = [each for each in about_price if each[0]]
+        if is_out:
+            found = [each for each in found if each.severity == "blocking"]
+        if found or about_price:
+            sheet.band(bid.name + (" (already out; its advisory questions are not listed)" if is_out else ""))
+        for missing, question in about_price:
+            sheet.row(["Price", None, Cell("Decisive", "bold"), missing, question])
+        for each in sorted(found, key=lambda each: each.severity != "blocking"):
+            weight = Cell("Decisive", "bold") if each.severity == "blocking" else "Advisory"
+            sheet.row([each.title, each.clause, weight, each.message, each.question])
+    if sheet.next_row == top + 1:
+        sheet.paragraph("There are no open questions.")
+    if conditions := content.conditions(evaluation):
+        sheet.heading("Conditions of the recommendation")
+        for condition in conditions:
+            sheet.paragraph(condition, "cell")
+
+
+def _low(why: str) -> tuple[str, str]:
+    return why and f"It looks abnormally low: {why}.", "Please explain how the price was arrived at."
+
+
+def decisions(book: Book, evaluation: Evaluation) -> None:
+    sheet = book.sheet("Decisions", [5, 19, 22, 22, 40, 32, 13])
+    sheet.title("Decisions", "Every correction, ruling, mark and sign-off, in order. None is ever deleted.")
+    sheet.header(["No.", "When", "Who", "Bid", "Decision", "Reason", "State"])
+    for record in evaluation.decisions:
+        each = record.decision
+        state = Cell(_STATES[record.state], "open") if record.state in _STATES else Cell(_words(record.state))
+        number = Cell(each.number, "left")
+        sheet.row([number, content.when(each), content.author(each), record.bid, record.summary, each.reason, state])
+    if not evaluation.decisions:
+        sheet.paragraph("No one has corrected, waived, marked or signed anything.")
+    if evaluation.changes_since_freeze:
+        sheet.heading("Changed after the criteria were frozen")
+    for change in evaluation.changes_since_freeze:
+        sheet.paragraph(change, "cell")
+
+
+def _words(name: str) -> str:
+    return name.replace("-", " ").capitalize()
+
+
+def sources(book: Book, evaluation: Evaluation) -> None:
+    sheet = book.sheet("Sources", [40, 11, 11, 10, 44, 36])
+    sheet.title("Sources", "Each file received. Its SHA-256 hash shows whether a copy is the same file.")
+    sheet.header(["File", "Dated", "Reading", "Totals", "Remarks", "SHA-256"])
+    for bid in evaluation.bids:
+        sheet.band(bid.name)
+        for file in bid.files:
+            status = Cell(_words(file.status), "open" if file.status in ("unread", "partly-read") else "")
+            totals = {True: Cell("Agree"), False: Cell("Differ", "open"), None: Cell()}[file.reconciles]
+            remarks = " ".join(filter(None, (file.reason, "Dated after the closing." * file.late)))
+            sheet.row([file.file, str(file.dated or ""), status, totals, remarks, Cell(file.sha256, "code")])
+        reasons = {file.reason for file in bid.files}
+        problems = [f"{each.file}: {each.message}".lstrip(": ") for each in bid.problems if each.message not in reasons]
+        for problem in content.first_few(problems, _MOST_PROBLEMS, "the dashboard"):
+            sheet.paragraph(problem, "cell note")

@@ -1,0 +1,271 @@
+"""Writing workbooks row by row. Text is always stored as text, and every row is tall enough to show it."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from decimal import Decimal
+from itertools import accumulate, zip_longest
+from typing import Any
+
+from bidproof.reports.styles import BASE, FILLS, GREY, LINES, NAVY, RULE, STYLES, money_format
+from bidproof.reports.text import clean, clip, looks_like_formula, wrap
+
+_LONGEST_TEXT = 4000
+_MOST_LINES = 24  # a row cannot be taller than 409 points, so longer text runs on into another
+_LETTER_COUNTRIES = ("US", "CA", "MX")
+_PAGE_HEIGHT = {False: 490, True: 740}  # printable points, by whether the page is upright
+_PAGE_WIDTH = {False: 725, True: 530}
+_POINTS_PER_DIGIT = 5.4
+
+
+@dataclass(frozen=True)
+class Cell:
+    value: str | float | Decimal | None = None
+    style: str = ""  # names from `STYLES`, separated by spaces
+    formula: str = ""  # ours, never a vendor's; `value` is its stored result
+    note: str = ""  # smaller text under a text value
+    note_style: str = "note"
+    span: int = 1
+
+
+Content = Cell | str | float | Decimal | None
+
+
+def address(row: int, column: int, fixed: bool = False) -> str:
+    """Such as "C7", from indexes that start at 0."""
+    letters = ""
+    while column >= 0:
+        column, last = divmod(column, 26)
+        letters, column = chr(65 + last) + letters, column - 1
+    return f"${letters}${row + 1}" if fixed else f"{letters}{row + 1}"
+
+
+def _properties(style: str) -> dict[str, Any]:
+    return BASE | {key: value for name in style.split() for key, value in STYLES[name].items()}
+
+
+class Book:
+    def __init__(self, title: str, currency: str, country: str, dated: datetime, footer: str = "") -> None:
+        import xlsxwriter
+
+        self.title, self.currency, self.country, self.footer = title, currency, country, footer
+        self._buffer = io.BytesIO()
+        options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+        self.workbook = xlsxwriter.Workbook(self._buffer, options)
+        self.workbook.set_properties({"title": clip(clean(title), 250), "created": dated})
+        self._formats: dict[tuple[object, ...], Any] = {}
+        self._sheets: list[Sheet] = []
+
+    def sheet(self, name: str, widths: Sequence[float], *, upright: bool = False, labels: int = 1) -> "Sheet":
+        """A new sheet. Its first `labels` columns stay in view and are repeated on each printed page."""
+        self._sheets.append(Sheet(self, name, widths, upright, labels))
+        return self._sheets[-1]
+
+    def format(self, style: str, value: object = None) -> Any:
+        extra: dict[str, Any] = {}
+        if isinstance(value, str):
+            extra = {"quote_prefix": True} if looks_like_formula(value) else {}
+        elif isinstance(value, int | float | Decimal) and {"money", "cents"} & (names := set(style.split())):
+            flag = "".join(f'"{name.upper()}  "' for name in names & {"high", "low"})
+            currency = "" if "foreign" in names else self.currency
+            extra = {"num_format": money_format(currency, value, "cents" in names, flag)}
+        key = (style, *extra.items())
+        if key not in self._formats:
+            self._formats[key] = self.workbook.add_format(_properties(style) | extra)
+        return self._formats[key]
+
+    def finish(self) -> bytes:
+        for sheet in self._sheets:
+            sheet.set_up_printing()
+        self.workbook.close()
+        return self._buffer.getvalue()
+
+
+class Sheet:
+    """Rows are written from the top down; each method that writes one returns its index."""
+
+    def __init__(self, book: Book, name: str, widths: Sequence[float], upright: bool, labels: int) -> None:
+        self.book, self.name, self.widths, self.upright, self.labels = book, name, widths, upright, labels
+        self.worksheet = book.workbook.add_worksheet(name)
+        self.worksheet.hide_gridlines(2)
+        for column, width in enumerate(widths):
+            self.worksheet.set_column(column, column, width)
+        self.one_page = False
+        # As many columns as stay legible on one printed page; paragraphs keep to them.
+        widest = 1.45 * _PAGE_WIDTH[upright] / _POINTS_PER_DIGIT
+        self.across = min(max(sum(edge <= widest for edge in accumulate(widths)), labels + 1), len(widths))
+        self._heights: list[float] = []
+        self._with_next: set[int] = set()  # rows that no page may end on
+        self._header: int | None = None
+
+    @property
+    def next_row(self) -> int:
+        return len(self._heights)
+
+    def ref(self, row: int, column: int, fixed: bool = False) -> str:
+        """A cell's address for use on another sheet."""
+        return f"'{self.name}'!{address(row, column, fixed)}"
+
+    def title(self, text: str, about: str = "") -> None:
+        self.paragraph(text, "title")
+        if about:
+            self.paragraph(about, "note")
+        self.gap(6)
+
+    def heading(self, text: str) -> int:
+        self.gap(9)
+        return self.keep_with_next(self.paragraph(text, "heading"))
+
+    def band(self, text: str) -> int:
+        """A label across a table, for the rows below it."""
+        rest = [None] * (len(self.widths) - self.across)
+        return self.keep_with_next(self.row([Cell(text, span=self.across), *rest], "band"))
+
+    def paragraph(self, text: str, style: str = "") -> int:
+        return self.row([Cell(text, span=self.across)], style)
+
+    def header(self, cells: Sequence[Content], freeze: bool = True) -> int:
+        row = self.keep_with_next(self.row(cells, "header", least=22))
+        if freeze:
+            self._header = row
+            self.worksheet.freeze_panes(row + 1, self.labels if self.across < len(self.widths) else 0)
+        return row
+
+    def gap(self, height: float = 12) -> None:
+        self.worksheet.set_row(self.next_row, height)
+        self._heights.append(height)
+
+    def keep_with_next(self, row: int) -> int:
+        self._with_next.add(row)
+        return row
+
+    def row(self, contents: Sequence[Content], style: str = "cell", least: float = 0) -> int:
+        cells = [each if isinstance(each, Cell) else Cell(each) for each in contents]
+        columns = [0, *accumulate(cell.span for cell in cells)]
+        pieces = [
+            self._pieces(replace(cell, style=f"{style} {cell.style}"), column)
+            for cell, column in zip(cells, columns, strict=False)
+        ]
+        first = self.next_row
+        for parts in zip_longest(*pieces) if pieces else ():
+            for part, whole, column in zip(parts, pieces, columns, strict=False):
+                self._write(part[0] if part else Cell(None, whole[0][0].style, span=whole[0][0].span), column)
+            self.gap(max(least, *(part[1] for part in parts if part)))
+        return first
+
+    def _pieces(self, cell: Cell, column: int) -> list[tuple[Cell, float]]:
+        """The cell and the height it needs; several where its text is too long for one row."""
+        look = _properties(cell.style)
+        size = look["font_size"]
+        if not isinstance(cell.value, str):
+            return [(cell, size * 1.3 + 4)]
+        room = (sum(self.widths[column : column + cell.span]) - 0.5 - 1.5 * look.get("indent", 0)) * 10
+        stretch = 1.2 if "code" in cell.style else 1.05 if look.get("bold") else 1
+        text, note = (clip(clean(each), _LONGEST_TEXT) for each in (cell.value, cell.note))
+        lines = [(line, "") for line in wrap(text, room / size / stretch)]
+        lines += [("", line) for line in wrap(note, room / 9)]
+        pieces = []
+        for start in range(0, max(len(lines), 1), _MOST_LINES):
+            part = lines[start : start + _MOST_LINES]
+            piece = replace(cell, value="".join(main for main, _ in part), note="".join(small for _, small in part))
+            pieces.append((piece, sum(size if main else 9.3 for main, _ in part or [(" ", "")]) * 1.3 + 4))
+        return pieces
+
+    def _write(self, cell: Cell, column: int) -> None:
+        row, value, sheet = self.next_row, cell.value, self.worksheet
+        if cell.note and not value:
+            return self._write(Cell(cell.note, f"{cell.style} {cell.note_style}", span=cell.span), column)
+        look = self.book.format(cell.style, value)
+        if cell.span > 1:
+            sheet.merge_range(row, column, row, column + cell.span - 1, "", look)
+        if cell.formula:
+            sheet.write_formula(row, column, cell.formula, look, value if isinstance(value, str) else float(value or 0))
+        elif value is None or value == "":
+            sheet.write_blank(row, column, None, look)
+        elif not isinstance(value, str):
+            sheet.write_number(row, column, float(value), look)
+        elif cell.note:
+            sheet.write_rich_string(row, column, look, value, self.book.format(cell.note_style), f"\n{cell.note}", look)
+        else:
+            # XlsxWriter would pass text within <r> and </r> through as markup.
+            sheet.write_string(row, column, f"{value} " if value.endswith("</r>") else value, look)
+        return None
+
+    def chart(
+        self,
+        kind: str,
+        title: str,
+        categories: Sequence[int],
+        series: Sequence[tuple[Content, Sequence[int]]],
+        axis: str,
+    ) -> None:
+        """A stacked "bar" or a "line" chart below the last row.
+
+        Ranges are (first row, first column, last row, last column). A series' name is text of ours, or a `Cell`
+        whose formula refers to the cell that holds it. `axis` is the number format of the values.
+        """
+        is_bar = kind == "bar"
+        chart = self.book.workbook.add_chart({"type": kind, **({"subtype": "stacked"} if is_bar else {})})
+        for index, (name, values) in enumerate(series):
+            look = {**FILLS[index % 5], "border": {"color": NAVY}, "gap": 70} if is_bar else LINES[index % 5]
+            ranges = {"categories": [self.name, *categories], "values": [self.name, *values]}
+            chart.add_series({"name": name.formula if isinstance(name, Cell) else name, **ranges, **look})
+        font = {"name": "Calibri", "size": 9, "color": GREY}
+        grid = {"visible": True, "line": {"color": RULE}}
+        value_axis = {"num_font": font, "num_format": axis, "major_gridlines": grid, "line": {"none": True}}
+        if is_bar:
+            chart.set_x_axis(value_axis | {"min": 0, "label_position": "high"})
+            chart.set_y_axis({"num_font": font, "reverse": True, "interval_unit": 1})
+        else:
+            chart.set_x_axis({"num_font": font, "num_format": "0%", "position_axis": "on_tick"})
+            chart.set_y_axis(value_axis)
+        chart.set_title({"name": title, "name_font": {"name": "Calibri", "size": 11, "color": NAVY}})
+        chart.set_legend({"position": "bottom", "font": font} if len(series) > 1 else {"none": True})
+        chart.set_chartarea({"border": {"color": RULE}})
+        rows = min(6 + 1.3 * (categories[3] - categories[1] + 1), 28) if is_bar else 14
+        chart.set_size({"width": int(7 * sum(self.widths[: self.across])), "height": 20 * int(rows) - 4})
+        self.gap(9)
+        self.worksheet.insert_chart(self.next_row, 0, chart, {"object_position": 2, "description": title})
+        for _ in range(int(rows)):
+            self.keep_with_next(self.next_row)
+            self.gap(15)
+        self._with_next.discard(self.next_row - 1)
+
+    def set_up_printing(self) -> None:
+        sheet, book = self.worksheet, self.book
+        (sheet.set_portrait if self.upright else sheet.set_landscape)()
+        sheet.set_paper(1 if book.country in _LETTER_COUNTRIES else 9)
+        sheet.set_margins(0.4, 0.4, 0.5, 0.65)
+        sheet.center_horizontally()
+        left, middle = (
+            clip(" ".join(clean(each).split()), 45).replace("&", "&&") for each in (book.title, book.footer)
+        )
+        sheet.set_footer(f"&L&8 {left}&C&8 {middle}&R&8 &A, page &P of &N", {"margin": 0.3})
+        sheet.print_area(0, 0, max(self.next_row - 1, 0), len(self.widths) - 1)
+        scale = min(_PAGE_WIDTH[self.upright] / (_POINTS_PER_DIGIT * sum(self.widths[: self.across])), 1)
+        fits_nearly = sum(self._heights) * min(scale, 0.72) <= _PAGE_HEIGHT[self.upright]
+        if self.one_page or (fits_nearly and self.across == len(self.widths)):
+            sheet.fit_to_pages(1, 1)
+            return
+        scale = min(scale, 0.85)
+        sheet.set_print_scale(int(100 * scale))
+        sheet.set_h_pagebreaks(self._page_breaks(_PAGE_HEIGHT[self.upright] / scale))
+        if self._header is not None:
+            sheet.repeat_rows(self._header)
+        if self.across < len(self.widths):
+            sheet.repeat_columns(0, self.labels - 1)
+            sheet.set_v_pagebreaks(list(range(self.across, len(self.widths), self.across - self.labels)))
+
+    def _page_breaks(self, height: float) -> list[int]:
+        """Breaks that never part a heading from its first row, nor cut a chart."""
+        breaks, top, used = [], 0, 0.0
+        for row, needed in enumerate(self._heights):
+            if used + needed > height:
+                start = row
+                while start - 1 in self._with_next and start - 1 > top:
+                    start -= 1
+                breaks.append(top := start)
+                used = sum(self._heights[start:row]) + (0 if self._header is None else self._heights[self._header])
+            used += needed
+        return breaks
