@@ -1,1 +1,1 @@
-"""A complete fictional tender, shipped for `bidproof demo` and `bidproof init --sample`."""
+"""The sample tender, which `bidproof demo` copies. Everything in it is fictional."""
