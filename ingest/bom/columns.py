@@ -1,0 +1,133 @@
+"""What each column may be, from its header's words and from what stands under it."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from domain.money import currencies_in
+from ingest.bom.cells import Row, has_letters, is_code, is_serial, money_in, own_cells, quantity_in, scale_in, spills
+from ingest.bom.grids import MONEY, Grid, without_brackets
+from ingest.bom.words import meanings
+from ingest.document import Cell
+
+_SAMPLE = 120
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    index: int
+    header: str
+    said: frozenset[str]  # the meanings of the header's words
+    hint: str  # the role that the header suggests; "price" may be a unit price or an amount
+    cells: tuple[Cell, ...]  # a sample, without the empty ones
+    scale: Decimal
+
+    def share(self, count: int) -> float:
+        return count / len(self.cells) if self.cells else 0
+
+    @property
+    def figures(self) -> float:
+        return self.share(sum(money_in(cell) is not None for cell in self.cells))
+
+    @property
+    def counts(self) -> float:
+        return self.share(sum(quantity_in(cell) is not None and not is_part(cell.text) for cell in self.cells))
+
+    @property
+    def serials(self) -> float:
+        return self.share(sum(is_serial(cell.text.strip()) for cell in self.cells))
+
+    @property
+    def codes(self) -> float:
+        return self.share(sum(is_code(cell.text.strip()) for cell in self.cells))
+
+    @property
+    def wordiness(self) -> int:
+        texts = {cell.text[:120] for cell in self.cells if has_letters(cell.text) and not money_in(cell)}
+        return sum(len(text.split()) for text in texts)
+
+    @property
+    def shows_currency(self) -> bool:
+        signed = (money.sign for cell in self.cells if (money := money_in(cell)))
+        return bool(currencies_in(self.header)) or any(signed)
+
+    @property
+    def shows_cents(self) -> bool:
+        return self.share(sum(bool(re.search(r"\d[.,]\d\d\b|\d/-", cell.text[:40])) for cell in self.cells)) > 0.6
+
+
+def is_part(text: str) -> bool:
+    return len(text) > 7 and " " not in text and is_code(text) and has_letters(text)
+
+
+def _money_hint(said: frozenset[str]) -> str:
+    each, total = "each" in said, bool(said & {"total", "amount"})
+    if "list" in said and "net" not in said:
+        return "list-amount" if total and not each else "list-price"
+    if "with-tax" in said and "without-tax" not in said:
+        return "gross-price" if each and "total" not in said else "gross"
+    if each and total:
+        return "unit-price" if "total" not in said else "price"
+    return "unit-price" if each else "amount" if total else "price"
+
+
+def _figure_hint(said: frozenset[str], currency: bool) -> str | None:
+    priced = "price" in said or currency
+    if "other" in said and not (priced and "each" in said):
+        return "other"
+    if "discount" in said and not ("net" in said or ("price" in said and "percent" not in said)):
+        return "discount"
+    if "tax" in said and not said & {"with-tax", "without-tax"}:
+        both = "total" in said and "price" in said
+        return "gross" if both else "tax-rate" if said & {"percent", "each"} and "amount" not in said else "tax"
+    if "foreign" in said and not priced and not said & {"description", "part", "quantity", "item"}:
+        return "foreign"
+    if "measure" in said:
+        return "unit"
+    if "term" in said and not priced and not said & MONEY:
+        return "term"
+    if not priced and "amount" not in said:
+        if "per-system" in said or {"each", "quantity"} <= said:
+            return "quantity-per-system"
+        if "systems" in said and "total" not in said:
+            return "systems"
+        if said & {"quantity", "systems"}:
+            return "quantity"
+    if "percent" in said and not priced:
+        return "other"
+    if (
+        said & MONEY
+        or (currency and "currency" not in said)
+        or said <= {"list", "net", "each", "with-tax", "without-tax"}
+    ):
+        return _money_hint(said | {"each"} if "per-system" in said else said) if said or currency else None
+    return None
+
+
+def hint_of(header: str) -> str:
+    said = meanings("header", without_brackets(header))
+    if "note" in said:
+        return "note"
+    if "description" in said:
+        return "description"
+    if figure := _figure_hint(said, bool(currencies_in(header)) and not said & {"part", "item"}):
+        return figure
+    order = ("part", "maker", "section", "detail", "item", "number", "currency", "effort", "optional", "payment")
+    return next((meaning for meaning in order if meaning in said), "")
+
+
+def sample_rows(grid: Grid) -> list[Row]:
+    """Rows with several cells, spread evenly over the grid."""
+    rows = grid.rows[:: len(grid.rows) // (_SAMPLE * 4) + 1]
+    full = [row for row in rows if len(own_cells(row)) >= 2]
+    return full[:: len(full) // _SAMPLE + 1]
+
+
+def columns_of(grid: Grid, rows: list[Row]) -> list[Column]:
+    columns = []
+    for index in range(grid.width):
+        header = grid.headers[index] if grid.headers else ""
+        cells = tuple(row[index] for row in rows if row[index].text.strip(" -–—\n") and not spills(row, index))
+        said = meanings("header", without_brackets(header))
+        columns.append(Column(index, header, said, hint_of(header), cells, scale_in(header)))
+    return columns

@@ -1,0 +1,195 @@
+"""The quotes of one bid's files, as one bill of materials with one price."""
+
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+
+from domain.base import Model
+from domain.facts import Claim
+from domain.lines import BomTable, Line, Pricing
+from domain.money import CODES, SHARED_SIGNS, format_money
+from domain.source import Problem, Source
+from ingest.bom.arithmetic import printed_amount
+from ingest.bom.choose import Candidate, Dropped, candidates_of, choose
+from ingest.bom.pricing import added_up, price_of
+from ingest.bom.quote import Offer, Quote
+
+_REASONS = {
+    "copy": "The same bill of materials is in {other}, and counts once.",
+    "unpriced": "Its unpriced list of items is not counted: the priced bill of materials in {other} is.",
+    "summary": "Its price summary is not counted again: the lines are in {other}.",
+    "replaced": "Its bill of materials is replaced by the later, nearly identical one in {other}.",
+    "alternative": "{this} ({price}) looks like an alternative to {other}, and is not added to it. "
+    "To compare both, put it in a bid folder of its own.",
+}
+
+
+class Bom(Model):
+    lines: tuple[Line, ...] = ()
+    tables: tuple[BomTable, ...] = ()
+    pricing: Pricing = Pricing()
+    claims: tuple[Claim, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    set_aside: dict[str, str] = {}  # files none of whose lines count, with the reason
+
+
+def combine(quotes: Sequence[Quote], edit: Callable[[tuple[Line, ...]], tuple[Line, ...]] | None = None) -> Bom:
+    """`quotes` come oldest first. `edit` applies people's corrections before the price is worked out."""
+    kept, dropped = choose(candidates_of(quotes))
+    files = {each.file for each in kept}
+    currency, currency_source = _currency(kept, quotes)
+    lines = tuple(_lines(kept, dropped, currency))
+    lines = edit(lines) if edit else lines
+    times = {key: count for quote in quotes for key, count in quote.times.items()}
+    pricing = _pricing(kept, lines, times, currency)
+    problems = [problem for quote in quotes if quote.file in files or not quote.lines for problem in quote.problems]
+    problems += [*_choice_problems(kept, dropped), *_price_problems(kept, pricing, lines)]
+    return Bom(
+        lines=lines,
+        tables=tuple(table for quote in quotes for table in quote.tables),
+        pricing=pricing,
+        claims=tuple(_claims(kept, pricing, currency_source)),
+        problems=tuple(problems),
+        set_aside={each.candidate.file: _why(each) for each in dropped if each.candidate.file not in files},
+    )
+
+
+def _lines(kept: Sequence[Candidate], dropped: Sequence[Dropped], currency: str | None) -> Iterator[Line]:
+    for each in kept:
+        for line in each.lines:
+            yield line if line.currency or not currency else line.model_copy(update={"currency": currency})
+    files = {each.file for each in kept}
+    for other in dropped:
+        if other.reason == "alternative" and other.candidate.file in files:
+            yield from (line.model_copy(update={"optional": True}) for line in other.candidate.lines)
+
+
+def _currency(kept: Sequence[Candidate], quotes: Sequence[Quote]) -> tuple[str | None, Source | None]:
+    """That of the largest offer, where need be settled by a copy of it or by what the bid's other files declare."""
+    if not any(each.worth for each in kept):
+        return None, None
+    ranked = sorted(kept, key=lambda each: -each.worth)
+    sign = ranked[0].offer.currency
+    offers = [other.offer for each in ranked for other in (each, *each.also)]
+    named = {offer.currency: offer.currency_source for offer in reversed(offers) if offer.currency in CODES}
+    if sign in CODES:
+        return sign, ranked[0].offer.currency_source
+    for known in (named, {code: source for quote in quotes for code, source in quote.currencies.items()}):
+        fitting = [code for code in known if sign is None or code in SHARED_SIGNS[sign]]
+        if len(fitting) == 1:
+            return fitting[0], known[fitting[0]]
+    return None, None
+
+
+def _stating(candidate: Candidate) -> Offer:
+    """The offer, with the total of a copy or summary where that goes on to a discount or it states none itself."""
+    offer = candidate.offer
+    for other in candidate.also:
+        further = offer.total is None or (other.offer.adjustments and not offer.adjustments)
+        if further and other.offer.total is not None and abs(other.worth - candidate.worth) <= 1:
+            return other.offer
+    return offer
+
+
+def _currencies(lines: Sequence[Line]) -> list[str]:
+    return sorted({line.currency for line in lines if line.currency and not line.optional and printed_amount(line)})
+
+
+def _pricing(
+    kept: Sequence[Candidate], lines: Sequence[Line], times: dict[str, Decimal], currency: str | None
+) -> Pricing:
+    if len(mixed := _currencies(lines)) > 1:
+        return Pricing(
+            check="unreadable", working=(f"The lines are in {' and '.join(mixed)}, and cannot be added up.",)
+        )
+    owner = {line.id: each for each in kept for line in each.lines}
+    largest = max(kept, key=lambda each: each.worth, default=None)
+    groups: dict[Candidate, list[Line]] = {each: [] for each in kept}
+    for line in lines:
+        if not line.optional and (candidate := owner.get(line.id, largest)):
+            groups[candidate].append(line)
+    prices = [
+        price_of(_stating(each), own, times, currency) for each, own in groups.items() if any(map(printed_amount, own))
+    ]
+    return added_up(prices) if prices else Pricing()
+
+
+def _claims(kept: Sequence[Candidate], pricing: Pricing, currency_source: Source | None) -> Iterator[Claim]:
+    if pricing.currency:
+        yield Claim(key="commercial.currency", value=pricing.currency, source=currency_source, origin="bom")
+    offers = [_stating(each) for each in kept if each.worth]
+    if pricing.stated_total is not None:
+        note = "the sum of several quotes' totals" if len(offers) > 1 else offers[0].derivation if offers else ""
+        yield Claim(
+            key="commercial.total",
+            value=pricing.stated_total,
+            source=pricing.source,
+            basis="derived" if note else "stated",
+            origin="bom",
+            note=note,
+        )
+    elif pricing.corrected_total is not None:
+        yield Claim(
+            key="commercial.total",
+            value=pricing.corrected_total,
+            source=pricing.source,
+            basis="derived",
+            origin="bom",
+            confidence=0.6 if pricing.check == "unreadable" else 0.75,
+            note="the sum of the lines; no overall total is stated",
+        )
+
+
+def _why(dropped: Dropped) -> str:
+    this, other = dropped.candidate, dropped.instead
+    same_file = this.file == other.file
+    names = [f'"{each.offer.name}"' if same_file and each.offer.name else each.file for each in (this, other)]
+    currency = this.offer.currency if this.offer.currency in CODES else None
+    price = format_money(this.offer.total or this.worth, currency)
+    return _REASONS[dropped.reason].format(this=names[0], other=names[1], price=price)
+
+
+def _choice_problems(kept: Sequence[Candidate], dropped: Sequence[Dropped]) -> Iterator[Problem]:
+    for each in dropped:
+        this, other = each.candidate, each.instead
+        source = this.offer.source or this.lines[0].source
+        if each.reason == "alternative":
+            yield Problem(file=this.file, kind="alternative-offer", message=_why(each), source=source)
+        elif (
+            each.reason == "summary"
+            and this.offer.total
+            and abs(this.offer.total - (_stating(other).total or other.worth)) > 1
+        ):
+            stated = format_money(this.offer.total, None)
+            yield Problem(
+                file=this.file,
+                message=f"Its price summary ({stated}) differs from the total in {other.file}.",
+                source=source,
+            )
+    priced = [each for each in kept if each.worth]
+    if len(priced) > 1:
+        places = ", ".join(dict.fromkeys((each.offer.source or each.lines[0].source).where for each in priced[:10]))
+        message = f"{len(priced)} separately totalled quotes are added up as one offer: {places}."
+        yield Problem(file=priced[0].file, message=message, source=priced[0].offer.source)
+
+
+def _price_problems(kept: Sequence[Candidate], pricing: Pricing, lines: Sequence[Line]) -> Iterator[Problem]:
+    priced = [each for each in kept if each.worth]
+    if not priced:
+        return
+    file, source = pricing.source.file if pricing.source else priced[0].file, pricing.source
+    if pricing.check == "unreadable":
+        yield Problem(file=file, kind="totals", message=" ".join(pricing.working), source=source)
+    elif pricing.corrected_total is None:
+        yield Problem(
+            file=file,
+            kind="totals",
+            message="The prices include tax, and the price before tax is not stated.",
+            source=source,
+        )
+    if pricing.currency is None and len(_currencies(lines)) < 2:
+        sign = priced[0].offer.currency
+        which = f'which currency "{sign}" stands for' if sign else "which currency its prices are in"
+        yield Problem(file=file, message=f"The bid does not say {which}.", source=source)
+    for charge in (charge for each in priced for charge in _stating(each).on_top):
+        message = f"{charge.label} of {format_money(charge.amount, pricing.currency)} comes on top of the stated total."
+        yield Problem(file=charge.source.file, message=message, source=charge.source)

@@ -1,0 +1,143 @@
+"""Cutting a document's tables at their header rows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from domain.money import currencies_in
+from ingest.bom.cells import Row, money_in, own_cells, spills
+from ingest.bom.words import meanings, phrases_in, unknown_words
+from ingest.document import Cell, Table
+
+MONEY = frozenset({"price", "total", "amount"})
+_FIGURES = MONEY | {"quantity", "each", "list", "net"}
+_QUALIFIERS = _FIGURES | {"tax", "discount", "with-tax", "without-tax"}
+_HEADER_ROWS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """Rows under one header. Rows above a table's first header are a grid without one."""
+
+    headers: tuple[str, ...]
+    rows: tuple[Row, ...]
+    first: Row  # the header row, or else the first row
+
+    @property
+    def width(self) -> int:
+        return len(self.first)
+
+
+def _is_header_cell(cell: Cell) -> bool:
+    phrases = phrases_in("header", cell.text)
+    known = sum(map(bool, phrases))
+    return known > 0 and len(phrases) <= 30 and (len(phrases) <= 3 or known * 5 >= len(phrases))
+
+
+def _has_figure(row: Row) -> bool:
+    return any(money_in(cell) for cell in row if cell.text)
+
+
+def _is_header(row: Row) -> bool:
+    if _has_figure(row):
+        return False
+    cells = own_cells(row)
+    if len(cells) < 2 or sum(cell.text.rstrip().endswith(":") for cell in cells) * 2 >= len(cells) > 2:
+        return False
+    known = [meanings("header", cell.text) for cell in cells if _is_header_cell(cell)]
+    if len(set(known)) < 2 or len(known) * 2 < len(cells):
+        return False
+    # Within a table, a row such as "Support services | price on request" must not pass for a header.
+    exact = [meanings("header", cell.text) for cell in cells if not unknown_words("header", cell.text)]
+    enough = len(known) >= 4 or len(exact) >= 2 or (len(known) == len(cells) and len(exact) >= 1)
+    return (enough or (len(known) == 3 and bool(exact))) and any(each & {*_FIGURES, "foreign"} for each in known)
+
+
+def _numbers_the_columns(row: Row) -> bool:
+    """A row such as "1 | 2 | 3 | 4 = 2 x 3" under a header."""
+    marks = [cell.text.strip("() ").partition("=")[0].strip("() ").lower() for cell in own_cells(row)]
+    return len(marks) >= 3 and marks in (
+        [str(n + 1) for n in range(len(marks))],
+        [chr(ord("a") + n) for n in range(len(marks))],
+    )
+
+
+def _continues_header(row: Row, header: Sequence[str]) -> bool:
+    cells = own_cells(row)
+    if not cells or _has_figure(row):
+        return False
+    under_figures = any(
+        cell.text.strip() and not spills(row, index) and (meanings("header", above) & _QUALIFIERS or not above)
+        for index, (cell, above) in enumerate(zip(row, header, strict=True))
+        if index
+    )
+    fitting = [
+        cell.merged or currencies_in(cell.text) or cell.text.startswith("(") or _is_header_cell(cell) for cell in cells
+    ]
+    if len(cells) == 1:
+        return under_figures and bool(currencies_in(cells[0].text) or meanings("header", cells[0].text) & _QUALIFIERS)
+    return under_figures and sum(map(bool, fitting)) * 4 >= len(cells) * 3
+
+
+def _tops_header(row: Row, header: Row) -> bool:
+    """Whether a row holds the upper halves of the header's cells, or headings over groups of them."""
+    pairs = [(above, below) for above, below in zip(row, header, strict=True) if above.text.strip()]
+    if not pairs or _has_figure(row) or row[0].text.strip() == row[-1].text.strip() != "":
+        return False
+    if len(pairs) == 1 and not (meanings("header", pairs[0][1].text) & _FIGURES and not row[0].text):
+        return False
+    return all(
+        _is_header_cell(above)
+        and ":" not in above.text
+        and (not below.text.strip() or below.merged or meanings("header", above.text) & {*_QUALIFIERS, "part", "item"})
+        for above, below in pairs
+    )
+
+
+def _stacked(rows: Sequence[Row]) -> tuple[str, ...]:
+    """One header a column. A heading over several sub-headers applies to each."""
+    texts = [[" ".join(cell.text.replace("-\n", "").split()) for cell in row] for row in rows]
+    for index in range(1, len(texts[0]) if len(texts) > 1 else 0):
+        top, below = texts[0], texts[1]
+        if not top[index] and below[index] and below[index - 1] and meanings("header", top[index - 1]) & _QUALIFIERS:
+            top[index] = top[index - 1]
+    return tuple(" ".join(dict.fromkeys(filter(None, column))) for column in zip(*texts, strict=True))
+
+
+def _header_at(rows: Sequence[Row], index: int, floor: int) -> tuple[int, int] | None:
+    """The rows of the header that the row at `index` belongs to."""
+    if not _is_header(rows[index]):
+        return None
+    start = index - 1 if index > floor and _tops_header(rows[index - 1], rows[index]) else index
+    end = index + 1
+    while end < min(len(rows), start + _HEADER_ROWS) and _continues_header(rows[end], _stacked(rows[start:end])):
+        if _is_header(rows[end]) and all(cell.text.strip() for cell in rows[end]) and not _is_group_row(rows[end - 1]):
+            break
+        end += 1
+    return start, end
+
+
+def _is_group_row(row: Row) -> bool:
+    return any(cell.merged or not cell.text.strip() for cell in row)
+
+
+def grids_of(table: Table) -> Iterator[Grid]:
+    rows = table.rows
+    headers: tuple[str, ...] = ()
+    first, body, index = 0, 0, 0
+    while index < len(rows):
+        span = _header_at(rows, index, body)
+        if span is None:
+            index += 1
+            continue
+        if span[0] > body:
+            yield Grid(headers, rows[body : span[0]], rows[first])
+        headers, first = _stacked(rows[span[0] : span[1]]), index
+        body = index = span[1] + (span[1] < len(rows) and _numbers_the_columns(rows[span[1]]))
+    if body < len(rows):
+        yield Grid(headers, rows[body:], rows[first])
+
+
+def without_brackets(header: str) -> str:
+    """Without a formula such as "(quantity x unit price)", whose words belong to other columns."""
+    return re.sub(r"\([^()]*(?:\s[x×*+]\s|[=×*])[^()]*\)|\b(?:col\.? ?)?\(?[A-Z\d]\)? ?=.*", " ", header[:400])

@@ -1,0 +1,225 @@
+"""The structure within one item table: unlabelled subtotals, components, and quantities per system."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import accumulate
+
+from ingest.bom.arithmetic import ONE, ZERO
+from ingest.bom.cells import is_code
+from ingest.bom.entries import SUMS, Entry, Figure, Item, items_in
+from ingest.bom.rows import systems_in
+from ingest.bom.words import cued
+
+_RECENT = 50
+
+
+def _same(first: Decimal, second: Decimal) -> bool:
+    return abs(first - second) <= Decimal("0.05")
+
+
+def _as_figure(item: Item, kind: str) -> Figure:
+    label = item.title or item.part
+    return Figure(
+        "subtotal" if kind == "subtotal" else "other",
+        label,
+        item.worth,
+        item.place,
+        item.printed,
+        item.sign,
+        table=item.table,
+    )
+
+
+def _is_lump(item: Item) -> bool:
+    return item.quantity is None and item.state == "priced" and (item.unit_price is None or item.amount is None)
+
+
+def _heads_its_sum(entries: list[Entry], index: int, least: int) -> int:
+    """How many of the entries that follow add up to this one; 0 if they do not."""
+    head, total, priced = entries[index], ZERO, 0
+    assert isinstance(head, Item)
+    for count, entry in enumerate(entries[index + 1 : index + 1 + 4 * _RECENT], 1):
+        if not isinstance(entry, Item) or total > head.worth * 2:
+            break
+        total, priced = total + entry.worth, priced + bool(entry.worth)
+        if priced >= least and _same(total, head.worth):
+            return count
+    return 0
+
+
+def settle_lumps(entries: list[Entry]) -> list[Entry]:
+    """An amount without a quantity is a subtotal where the rows around it add up to it, whatever its label."""
+    counted = [index for index, entry in enumerate(entries) if isinstance(entry, Item) and not _is_lump(entry)]
+    last_counted = counted[-1] if counted else len(entries)
+    settled: list[Entry] = []
+    running, priced, closed, heading = ZERO, 0, False, ""
+    starts: list[tuple[Decimal, int]] = [(ZERO, 0)]
+    for index, entry in enumerate(entries):
+        if isinstance(entry, Item) and _is_lump(entry):
+            listed = bool(entry.number) or is_code(entry.part)
+            adds_up = any(
+                priced - n >= 1 + listed + (not counted) and _same(running - at, entry.worth)
+                for at, n in (starts[0], *starts[-_RECENT:])
+            )
+            tail = index > last_counted and not listed and not entry.optional
+            if adds_up or (tail and running * Decimal("0.7") < entry.worth < running * Decimal("1.3")):
+                entry = _as_figure(entry, "subtotal")
+            elif counted and not is_code(entry.part) and _heads_its_sum(entries, index, 1):
+                heading, entry = entry.title, _as_figure(entry, "other")
+            elif closed and not listed and not entry.optional and (tail or not counted):
+                entry = _as_figure(entry, "other")
+        if isinstance(entry, Item):
+            if entry.opens or closed:
+                starts.append((running, priced))
+            running, priced, closed = running + entry.worth, priced + bool(entry.worth), False
+            entry.section = heading or entry.section
+        else:
+            if (
+                entry.kind in ("other", "charge")
+                and priced
+                and any(_same(running - at, entry.amount) for at, _ in (starts[0], starts[-1]))
+            ):
+                entry.kind = "subtotal" if entry.kind == "other" else entry.kind
+            closed = closed or entry.kind in SUMS
+            starts.append((running, priced))
+        settled.append(entry)
+    return settled
+
+
+def _outline(number: str) -> tuple[str, ...]:
+    parts = number.rstrip(".").split(".")
+    while len(parts) > 1 and not parts[-1].strip("0"):
+        parts.pop()
+    return tuple(parts) if number else ()
+
+
+def _link_by_outline(items: list[Item]) -> None:
+    numbered: dict[tuple[str, ...], Item] = {}
+    for item in items:
+        outline = _outline(item.number)
+        item.parent = next(
+            (numbered[outline[:n]] for n in range(len(outline) - 1, 0, -1) if outline[:n] in numbered), None
+        )
+        if outline:
+            numbered[outline] = item
+
+
+def _says_per_system(item: Item) -> bool:
+    words = " ".join([*(line[-200:] for line in item.text), *item.notes[-3:]])
+    return cued(words, "per-system") or (words.endswith(":") and cued(words[-60:], "per-server"))
+
+
+def _runs_under(items: list[Item]) -> Iterator[tuple[Item, list[Item]]]:
+    """Each leading row, with the rows after it that have no price or number of their own."""
+    priced = any(item.state == "priced" for item in items)
+    numbered = any(item.number for item in items)
+    head: Item | None = None
+    run: list[Item] = []
+    for item in items:
+        if priced:
+            leads = item.state == "priced"
+        else:
+            leads = bool(item.number) if numbered else _says_per_system(item)
+        if leads or (
+            item.opens and (run or not head or item.section != head.section) and item.table == (head or item).table
+        ):
+            if head and run:
+                yield head, run
+            head, run = item if leads else None, []
+        elif head:
+            run.append(item)
+    if head and run:
+        yield head, run
+
+
+def _link_unpriced(items: list[Item]) -> None:
+    for head, run in _runs_under(items):
+        # A free item with a number of its own, or among the priced ones, is seldom part of the row above it.
+        apart = all(item.number or item.state == "nil" for item in run) or (head.worth < 0)
+        for item in run:
+            twin = bool(head.part) and item.part.startswith(head.part)
+            if item.parent is None and (twin or not apart or len(run) >= 3 or _says_per_system(head)):
+                item.parent = head
+
+
+def _link_rolled_up(entries: list[Entry]) -> None:
+    """Components whose prices add up to the row above them are within its price."""
+    for index, head in enumerate(entries):
+        if not isinstance(head, Item) or head.state != "priced" or head.worth <= 0:
+            continue
+        targets = {head.worth: ONE, **({head.unit_price: head.quantity} if head.unit_price and head.quantity else {})}
+        total, parts = ZERO, []
+        for at in range(index + 1, min(len(entries), index + _RECENT)):
+            item = entries[at]
+            if not isinstance(item, Item) or total >= head.worth or (parts and item.opens) or item.worth < 0:
+                break
+            total += item.worth
+            parts.append(item)
+            marked = item.parent is head or (head.number and not item.number)
+            if total in targets and sum(bool(part.worth) for part in parts) >= (2 if marked else 4):
+                for part in parts:
+                    part.parent, part.multiplier = head, targets[total]
+                    part.state = "included" if part.state == "priced" else part.state
+                break
+
+
+def _is_per_system(parent: Item, children: list[Item]) -> bool | None:
+    """None where the quantities could be either."""
+    counts = [child.quantity for child in children if child.quantity]
+    systems = parent.quantity or ONE
+    if _says_per_system(parent):
+        return True
+    uneven = sum(count % systems != 0 for count in counts)
+    equal = sum(count == systems for count in counts)
+    if len(counts) >= 2 and uneven > equal / 2 and (uneven > equal or counts[0] % systems):
+        return True
+    return False if equal and len(counts) >= 2 else None
+
+
+def _multiply(items: list[Item], noted: bool) -> None:
+    families: dict[Item, list[Item]] = {}
+    for item in items:
+        if item.parent and item.state != "priced" and item.multiplier == 1:
+            families.setdefault(item.parent, []).append(item)
+    verdicts = {head: _is_per_system(head, run) for head, run in families.items() if (head.quantity or 0) > 1}
+    usual = list(verdicts.values()).count(True) + noted > list(verdicts.values()).count(False)
+    for head, children in families.items():
+        verdict = verdicts.get(head)
+        per_system = verdict or (verdict is None and usual)
+        for child in children:
+            child.multiplier = head.multiplier * ((head.quantity or ONE) if per_system else ONE)
+
+
+def _multiply_sections(entries: list[Entry]) -> None:
+    """One system is listed, and a heading or the total says how many there are."""
+    run: list[Item] = []
+    stated: list[Decimal] = []
+    for entry in entries:
+        if isinstance(entry, Item):
+            if stated or (run and entry.section != run[-1].section):
+                run, stated = [], []
+            run.append(entry)
+            if entry.state != "priced" and not entry.parent and cued(entry.section, "per-system", "per-server"):
+                entry.multiplier = systems_in(entry.section) or entry.multiplier
+            continue
+        stated.append(entry.amount)
+        one = next(reversed(list(accumulate(item.worth for item in run))), ZERO) if len(stated) < 6 else ZERO
+        counts = [systems_in(entry.printed), systems_in(run[0].section), *stated[:-1]] if one > 0 else []
+        for count in counts:
+            if count and 1 < count < 10_000 and count % 1 == 0 and _same(one * count, entry.amount):
+                for item in run:
+                    item.times, item.multiplier = count, item.multiplier * count
+                run = []
+                break
+
+
+def link_components(entries: list[Entry], noted_per_system: bool) -> None:
+    items = items_in(entries)
+    _link_by_outline(items)
+    _link_rolled_up(entries)
+    _link_unpriced(items)
+    _multiply(items, noted_per_system)
+    _multiply_sections(entries)
+    for item in items:
+        if item.parent and item.state != "priced":
+            item.optional |= item.parent.optional

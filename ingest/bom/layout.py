@@ -1,0 +1,294 @@
+"""Giving each column its role. Header words propose, and quantity x price = amount decides."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import product
+from typing import Literal
+
+from domain.lines import ColumnRole
+from domain.money import Mark
+from ingest.bom.arithmetic import ONE, multiplies
+from ingest.bom.cells import Row, decimal_mark, figure_in, percent_in, quantity_in
+from ingest.bom.columns import Column, columns_of, sample_rows
+from ingest.bom.grids import Grid
+
+Shape = Literal["priced", "lump-sums", "unpriced", "doubtful"]
+
+# How well each header hint suits a role. Arithmetic that holds on every row is worth 10.
+_AS_QUANTITY = {"quantity": 4, "quantity-per-system": 2, "systems": 2, "effort": 2, "term": -2, "": 0, "number": -1}
+_AS_PRICE = {"unit-price": 4, "price": 3, "amount": 0, "list-price": -1, "gross-price": -1, "": 0}
+_AS_AMOUNT = {"amount": 4, "price": 2, "unit-price": -1, "list-amount": -3, "gross": -2, "list-price": -4, "": 0}
+_PRICE_UNITS = {"c": 100, "h": 100, "m": 1000, "k": 1000, "mft": 1000, "cft": 100}
+_MOST_CANDIDATES = 6
+_TRIAL_ROWS = 30
+_PLAIN_ROLES: dict[str, ColumnRole] = {
+    "quantity-per-system": "quantity-per-system",
+    "unit": "unit",
+    "list-price": "list-price",
+    "list-amount": "list-amount",
+    "discount": "discount",
+    "tax-rate": "tax-rate",
+    "tax": "tax",
+    "gross": "gross",
+    "currency": "currency",
+    "note": "note",
+    "detail": "note",
+    "optional": "note",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    columns: tuple[Column, ...]
+    roles: tuple[ColumnRole, ...]
+    mark: Mark
+    shape: Shape
+
+    def at(self, role: ColumnRole) -> int | None:
+        return self.roles.index(role) if role in self.roles else None
+
+    def all(self, role: ColumnRole) -> list[int]:
+        return [index for index, each in enumerate(self.roles) if each == role]
+
+
+@dataclass(frozen=True, slots=True)
+class _Trial:
+    quantity: Column | None
+    price: Column | None
+    amount: Column | None
+    proved: int = 0  # rows on which the arithmetic holds
+    telling: int = 0  # those of them with a quantity other than one
+    tried: int = 0
+
+
+def price_unit(text: str) -> Decimal | None:
+    """The 100 of a price per hundred."""
+    text = text.casefold().removeprefix("per").removeprefix("je").strip(" /").replace(",", "").replace(".", "")
+    count = _PRICE_UNITS.get(text) or next((n for n in (10, 100, 1000) if text.split()[:1] == [str(n)]), None)
+    return Decimal(count) if count else None
+
+
+def factors(row: Row, columns: Sequence[Column], mark: Mark, base: Decimal) -> Iterator[tuple[str, Decimal]]:
+    """What else in the row may multiply `base`, its quantity x price, and why."""
+    times: list[tuple[str, Decimal]] = []
+    less: list[Decimal] = []
+    for column in columns:
+        cell = row[column.index]
+        if column.hint in ("term", "systems", "effort") and (count := quantity_in(cell, mark)):
+            times += [(column.hint, count), *([("term", count / 12), ("term", count * 12)] * (column.hint == "term"))]
+        elif (column.hint == "unit" or column.said == {"each"}) and (per := price_unit(cell.text)):
+            times.append(("unit", 1 / per))
+        elif column.hint == "discount" and (off := abs(percent_in(cell.text) or figure_in(cell, mark) or 0)):
+            less += [1 - Decimal(off) / 100, ONE - off, *([1 - abs(off / base)] if base else [])]
+        elif column.hint in ("tax-rate", "tax") and (rate := percent_in(cell.text) or figure_in(cell, mark)):
+            times += [("tax", 1 + rate / 100), ("tax", 1 + rate), *([("tax", 1 + rate / base)] if base else [])]
+    yield from times
+    for rest in (rest for rest in less if 0 <= rest < 1):
+        yield "discount", rest
+        yield from ((why, rest * factor) for why, factor in times)
+
+
+def _try(trial: _Trial, rows: Sequence[Row], columns: Sequence[Column], mark: Mark) -> tuple[float, _Trial]:
+    assert trial.quantity and trial.price and trial.amount
+    others = [column for column in columns if column not in (trial.quantity, trial.price, trial.amount)]
+    proved = telling = tried = indirect = 0
+    for row in rows:
+        quantity = quantity_in(row[trial.quantity.index], mark)
+        price, amount = figure_in(row[trial.price.index], mark), figure_in(row[trial.amount.index], mark)
+        if not (quantity and price and amount):
+            continue
+        tried += 1
+        scale = max(trial.price.scale, trial.amount.scale)
+        if trial.price.scale != trial.amount.scale and not multiplies(quantity, price, amount):
+            price, amount = price * trial.price.scale, amount * trial.amount.scale
+        else:
+            scale = ONE
+        direct = multiplies(quantity, price, amount, scale)
+        more = factors(row, others, mark, quantity * price)
+        if direct or any(multiplies(quantity * factor, price, amount, scale) for _, factor in more):
+            proved, telling, indirect = proved + 1, telling + (quantity != 1), indirect + (not direct)
+    score = (10 * proved - indirect) / tried if tried else 0
+    return score, replace(trial, proved=proved, telling=telling, tried=tried)
+
+
+def _candidates(columns: Sequence[Column], suits: dict[str, int], counts: bool = False) -> list[Column]:
+    fitting = [
+        column
+        for column in columns
+        if column.hint in suits and (column.counts if counts else column.figures) >= (0.5 if not column.hint else 0.01)
+    ]
+    return sorted(fitting, key=lambda column: -_suit(column, suits))[:_MOST_CANDIDATES]
+
+
+def _suit(column: Column, suits: dict[str, int]) -> float:
+    bare_unit = column.said == {"each"} and not column.shows_cents and not column.shows_currency
+    preferred = 0.5 * bool(column.said & {"net", "without-tax"}) + 0.25 * (
+        "total" in column.said and suits is _AS_QUANTITY
+    )
+    return suits[column.hint] + preferred - 2 * bare_unit
+
+
+def _by_arithmetic(columns: Sequence[Column], rows: Sequence[Row], mark: Mark) -> tuple[float, _Trial] | None:
+    best: tuple[float, _Trial] | None = None
+    choices = (
+        _candidates(columns, _AS_QUANTITY, True),
+        _candidates(columns, _AS_PRICE),
+        _candidates(columns, _AS_AMOUNT),
+    )
+    for quantity, price, amount in product(*choices):
+        if len({quantity.index, price.index, amount.index}) < 3:
+            continue
+        score, trial = _try(_Trial(quantity, price, amount), rows, columns, mark)
+        if trial.proved * 2 < trial.tried or not trial.proved:
+            continue
+        score += _suit(quantity, _AS_QUANTITY) + _suit(price, _AS_PRICE) + _suit(amount, _AS_AMOUNT)
+        score += trial.proved / len(rows) + 0.2 * (price.index < amount.index)
+        # With nothing else to go by, a quantity is a small plain number and the net amount is the smallest.
+        score -= 0.3 * (quantity.shows_cents or quantity.shows_currency) + 0.1 * (_size(quantity) > _size(price))
+        score -= 0.05 * sum(_size(other) < _size(amount) for other in choices[2]) / len(choices[2])
+        if best is None or score > best[0]:
+            best = score, trial
+    return best
+
+
+def _size(column: Column) -> Decimal:
+    return sum((abs(figure_in(cell) or 0) for cell in column.cells[:_TRIAL_ROWS]), Decimal(0))
+
+
+def _by_header(columns: Sequence[Column]) -> _Trial:
+    def best(suits: dict[str, int], *hints: str, besides: Column | None = None) -> Column | None:
+        named = [column for column in columns if column.hint in hints and column is not besides]
+        named = [column for column in named if column.said != {"each"} or column.figures > 0.5]
+        named = [column for column in named if suits is not _AS_QUANTITY or column.counts > 0.3 or not column.cells]
+        return max(named, key=lambda column: (column.counts + column.figures > 0, _suit(column, suits)), default=None)
+
+    quantity = best(_AS_QUANTITY, "quantity", "quantity-per-system") or best(_AS_QUANTITY, "effort")
+    amount = best(_AS_AMOUNT, "amount", "list-amount", "gross")
+    price = best(_AS_PRICE, "unit-price", "price", "list-price", "gross-price")
+    if price and price.hint == "price" and not amount and not quantity:
+        return _Trial(None, None, price)
+    if price and amount and amount.hint == "list-amount" and price.hint != "list-price":
+        amount = None
+    if price and amount and price.hint == "list-price" and amount.hint != "list-amount":
+        price = None
+    return _Trial(quantity, price, amount)
+
+
+def _text_roles(columns: Sequence[Column]) -> dict[int, ColumnRole]:
+    """The description, the part number and the line number, among the columns that hold no figures."""
+    roles: dict[int, ColumnRole] = {}
+    filled = [column for column in columns if column.cells]
+    numbers = [c for c in filled if c.hint in ("number", "item", "", "section") and c.serials >= 0.7 and c.index <= 1]
+    if numbers:
+        roles[min(numbers, key=lambda column: column.hint != "number").index] = "number"
+    rest = [column for column in filled if column.index not in roles]
+    ranks = {"description": 4, "item": 3, "detail": 2, "": 1, "section": 1, "number": 0, "part": 0, "payment": 0}
+    wordy = [c for c in rest if c.hint in ranks and c.wordiness and (c.codes < 0.7 or c.hint == "description")]
+    if wordy:
+        most = max(column.wordiness for column in wordy)
+        chosen = max(
+            wordy,
+            key=lambda c: (ranks[c.hint] - 2.5 * (c.wordiness * 6 < most and c.hint != "description"), c.wordiness),
+        )
+        roles[chosen.index] = "description"
+    parts = [
+        c
+        for c in rest
+        if c.index not in roles
+        and (
+            c.hint == "part"
+            or (c.hint in ("item", "number", "maker", "") and c.codes >= 0.6 and (c.hint or c.figures < 0.9))
+        )
+        and (c.hint != "maker" or any(char.isdecimal() for cell in c.cells for char in cell.text))
+    ]
+    if parts:
+        chosen = max(parts, key=lambda c: (c.hint == "part", c.codes > 0.5, "maker" in c.said, c.figures < 0.9))
+        roles[chosen.index] = "part"
+    for column in wordy:
+        if column.index not in roles and column.hint in ("item", "description"):
+            roles[column.index] = "note"
+    return roles
+
+
+def _shape(trial: _Trial, columns: Sequence[Column], roles: Sequence[ColumnRole]) -> Shape | None:
+    if "description" not in roles and "part" not in roles:
+        return None
+    money = [column for column in (trial.price, trial.amount) if column]
+    foreign = any(column.hint in ("foreign", "payment") for column in columns)
+    named = any(column.shows_currency or "price" in column.said for column in money)
+    implied = any("amount" in column.said or column.shows_cents for column in money) and not foreign
+    headed = trial.quantity is not None and bool(trial.quantity.hint) and all(column.hint for column in money)
+    if money and trial.quantity:
+        sure = headed or trial.telling >= 2 or (trial.telling >= 1 and named)
+        plain = headed and not foreign and trial.proved > 0 and "part" in roles
+        return "priced" if sure and (named or implied or plain) else "doubtful"
+    if money:
+        payments = any("payment" in column.said for column in columns)
+        return "lump-sums" if (named or implied) and not foreign and not payments else "doubtful"
+    if trial.quantity and trial.quantity.hint != "effort":
+        described = any(column.hint in ("description", "item", "part", "detail") for column in columns)
+        return "unpriced" if described and not foreign else "doubtful"
+    return None
+
+
+def _mark(columns: Sequence[Column], fallback: Mark) -> Mark:
+    named = [column for column in columns if column.hint and column.hint in {**_AS_PRICE, **_AS_AMOUNT}]
+    figures = named or [column for column in columns if column.figures > 0.5 and column.index]
+    return decimal_mark(cell for column in figures for cell in column.cells) or fallback
+
+
+def layout_of(grid: Grid, fallback: Mark = ".") -> Layout | None:
+    """None where the grid is nothing like an item table."""
+    rows = sample_rows(grid)
+    if not rows:
+        return None
+    columns = columns_of(grid, rows)
+    mark = _mark(columns, fallback)
+    priced_rows = [row for row in rows if sum(bool(figure_in(cell)) for cell in row) >= 2]
+    priced_rows = priced_rows[:: len(priced_rows) // _TRIAL_ROWS + 1]
+    found = _by_arithmetic(columns, priced_rows, mark)
+    if priced_rows and (found is None or found[1].proved < found[1].tried):
+        other: Mark = "," if mark == "." else "."
+        second = _by_arithmetic(columns, priced_rows, other)
+        if second and (found is None or second[0] > found[0] + 1):
+            found, mark = second, other
+    named = _by_header(columns)
+    trial = found[1] if found and not _passes_over(found[1], named) else named
+    figures: dict[int, ColumnRole] = {}
+    pairs: tuple[tuple[Column | None, ColumnRole], ...] = (
+        (trial.quantity, "quantity"),
+        (trial.price, "unit-price"),
+        (trial.amount, "amount"),
+    )
+    figures = {column.index: role for column, role in pairs if column}
+    chosen = figures | _text_roles([column for column in columns if column.index not in figures])
+    roles = tuple(chosen.get(column.index) or _plain_role(column) for column in columns)
+    shape = _shape(trial, columns, roles)
+    return Layout(tuple(columns), roles, mark, shape) if shape else None
+
+
+def _passes_over(proved: _Trial, named: _Trial) -> bool:
+    """Whether the arithmetic proved the list prices, or a coincidence, while the header names the net prices."""
+    assert proved.quantity and proved.amount
+    net = named.amount or named.price
+    listed = proved.amount.hint.startswith("list") and net is not None and not net.hint.startswith("list")
+    chance = named.quantity is not None and named.quantity.hint == "quantity" and proved.quantity.hint in ("", "number")
+    return (listed and net is not None and net.figures > 0) or (chance and proved.telling < 2)
+
+
+def _plain_role(column: Column) -> ColumnRole:
+    return "unit" if column.said == {"each"} else _PLAIN_ROLES.get(column.hint, "ignore")
+
+
+def assigned_layout(grid: Grid, roles: Sequence[ColumnRole]) -> Layout:
+    """The layout that a person chose. Missing roles are "ignore"."""
+    given = (*roles[: grid.width], *["ignore"] * (grid.width - len(roles)))
+    columns = tuple(
+        column if role == "ignore" and column.hint in ("term", "systems") else replace(column, hint=role)
+        for column, role in zip(columns_of(grid, sample_rows(grid)), given, strict=True)
+    )
+    priced = "unit-price" in given or "amount" in given
+    named = "description" in given or "part" in given
+    chosen: tuple[ColumnRole, ...] = tuple(given)  # type: ignore[arg-type]
+    return Layout(columns, chosen, _mark(columns, "."), "doubtful" if not named else "priced" if priced else "unpriced")

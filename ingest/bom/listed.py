@@ -1,0 +1,110 @@
+"""Item lists that are running text, recast as tables. Only what arithmetic or an "@" makes safe is taken."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from domain.money import Mark, parse_money
+from ingest.bom.arithmetic import multiplies
+from ingest.bom.cells import Row, has_letters, is_code, is_serial, quantity_in
+from ingest.bom.words import cued
+from ingest.document import Block, Cell, Document, Heading, Paragraph, Place, Table
+
+_HEADER = ("Part number", "Description", "Quantity", "Unit price", "Amount")
+_SIGN = r"(?:[A-Z]{3} ?|[A-Z]{0,2}[$€£₹] ?|Rs\.? ?)"
+_PRICE = rf"-?{_SIGN}?-?\d(?:[\d.,']{{0,20}}\d)?(?:/-|,-)?(?: ?(?:€|EUR|USD|GBP|CHF|INR|lakhs?|crores?))?"
+_EACH = r"(?: ?(?:each|ea\.?|per \w+|/ ?\w+|p/st|pro Stück|l'unité))?"
+_TOTAL = rf"(?:,? ?(?:[=:(–-]|total:?|\(total:?)? ?(?P<amount>{_PRICE})\)?)?\.?"
+_COUNT = r"(?P<quantity>\d{1,6}) ?(?:[x×]|nos\.?|pcs\.?|units? of|Stk\.?|stuks)"
+_FORMS = [
+    re.compile(rf"{_COUNT} (?P<text>.{{3,300}}?),? (?:@|at|à|je|zu je|ad) ?(?P<price>{_PRICE}){_EACH}{_TOTAL}", re.I),
+    re.compile(rf"{_COUNT} (?P<text>.{{3,300}}?)[,:]? [–-]? ?(?P<price>{_PRICE}) (?:each|ea\.?){_TOTAL}", re.I),
+    re.compile(
+        rf"(?P<text>.{{3,300}}?)[,:]? (?:[–-] )?(?:qty:? ?)?(?P<quantity>\d{{1,6}}) ?(?:nos\.? |pcs |units )?(?:(?P<at>@)|[x×]) ?"
+        rf"(?P<price>{_PRICE}){_EACH}{_TOTAL}",
+        re.I,
+    ),
+    re.compile(
+        rf"(?P<text>.{{3,300}}?) (?P<quantity>\d{{1,6}})(?:[.,]00)? (?:[A-Za-z.]{{2,5}} )?(?P<price>{_PRICE}) (?P<amount>{_PRICE})"
+    ),
+    re.compile(rf"(?P<quantity>\d{{1,6}}) (?:x )?(?P<text>.{{3,300}}?) (?P<price>{_PRICE}) (?P<amount>{_PRICE})"),
+]
+_UNPRICED = re.compile(rf"{_COUNT} (?P<text>.{{3,300}})", re.I)
+_BULLET = re.compile(r"^(?:[-–•*▪]|\d{1,3}[.)]) ")
+
+
+def _fields(text: str, mark: Mark) -> tuple[tuple[str, ...], bool] | None:
+    """The line's cells, and whether it is an item beyond doubt."""
+    doubtful = None
+    for index, form in enumerate(_FORMS):
+        found = form.fullmatch(text)
+        price = parse_money(found["price"], mark) if found else None
+        if not found or not price or not has_letters(found["text"]):
+            continue
+        amount = parse_money(found["amount"] or "", mark)
+        quantity = quantity_in(Cell(found["quantity"], Place()))
+        looks_money = bool(price.sign or (price.mark and re.search(r"\d[.,]\d\d$|,\d{3}", found["price"])))
+        proved = bool(amount and quantity and multiplies(quantity, price.amount, amount.amount))
+        words = found["text"].split()
+        words = words[1:] if index == 3 and len(words) > 1 and words[0].isdecimal() and is_serial(words[0]) else words
+        part = (
+            words.pop(0)
+            if index >= 3
+            and len(words) > 1
+            and len(words[0]) > 5
+            and words[0].isupper()
+            and is_code(words[0])
+            and not words[0].isalpha()
+            else ""
+        )
+        cells = (part, " ".join(words), found["quantity"], found["price"], found["amount"] or "")
+        if (proved and (looks_money or price.amount >= 100 and index < 3)) or (
+            looks_money and (index < 2 or found.groupdict().get("at"))
+        ):
+            return cells, True
+        doubtful = doubtful or ((cells, False) if looks_money and amount else None)
+    return doubtful
+
+
+def _lines(document: Document) -> Iterator[Block]:
+    """A plain-text file's own lines, since its paragraphs have been joined; otherwise the blocks."""
+    if document.text and not any(isinstance(block, Table | Heading) for block in document.blocks):
+        for number, line in enumerate(document.text.splitlines(), 1):
+            if has_letters(line):
+                yield Paragraph(line, Place(line=number))
+    else:
+        yield from document.blocks
+
+
+def _table(run: list[tuple[Paragraph, tuple[str, ...], bool]]) -> list[Block]:
+    if sum(sure for _, _, sure in run) * 2 <= len(run):
+        return [paragraph for paragraph, _, _ in run]
+    place = run[0][0].place
+    rows: list[Row] = [tuple(Cell(name, place) for name in _HEADER)]
+    rows += [tuple(Cell(text, paragraph.place) for text in cells) for paragraph, cells, _ in run]
+    return [Table(tuple(rows), place)]
+
+
+def with_lists_as_tables(document: Document, mark: Mark) -> Document | None:
+    """None where the text holds no such list."""
+    blocks: list[Block] = []
+    run: list[tuple[Paragraph, tuple[str, ...], bool]] = []
+    under_bom = False
+    for block in _lines(document):
+        found = None
+        if isinstance(block, Paragraph) and block.role in ("body", "item") and len(block.text) < 400:
+            text = _BULLET.sub("", " ".join(block.text.split()))
+            found = _fields(text, mark) if text[-1:].isdecimal() or re.search(r"@|\d[.,]\d\d|[$€£₹]", text) else None
+            if not found and under_bom and (counted := _UNPRICED.fullmatch(text)):
+                found = ("", counted["text"], counted["quantity"], "", ""), True
+            if found:
+                run.append((block, *found))
+                continue
+        blocks += [*(_table(run) if run else ()), block]
+        run = []
+        under_bom = not isinstance(block, Table) and len(block.text) < 60 and cued(block.text, "bom")
+    blocks += _table(run) if run else ()
+    tables = sum(isinstance(block, Table) for block in blocks) - sum(
+        isinstance(block, Table) for block in document.blocks
+    )
+    return replace(document, blocks=tuple(blocks)) if tables else None

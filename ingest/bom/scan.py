@@ -1,0 +1,178 @@
+"""One pass over a document, which gives its item tables and every labelled amount, in order."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from itertools import islice
+
+from domain.base import digest
+from domain.lines import ColumnRole
+from domain.money import Mark
+from ingest.bom.arithmetic import ONE
+from ingest.bom.cells import decimal_mark, own_cells, row_text, scale_in
+from ingest.bom.entries import TOTALS, Entry, Figure, items_in
+from ingest.bom.figures import row_figures, spelled_figures, text_figures
+from ingest.bom.grids import Grid, grids_of
+from ingest.bom.groups import link_components, settle_lumps
+from ingest.bom.layout import Layout, assigned_layout, layout_of
+from ingest.bom.rows import RowReader, Section
+from ingest.bom.words import cued
+from ingest.document import Document, Heading, Paragraph, Place, Table
+
+_LONGEST_CAPTION = 160
+
+
+@dataclass(eq=False, slots=True)
+class Found:
+    """A grid that is an item table, or nearly."""
+
+    id: str
+    grid: Grid
+    layout: Layout
+    block: int
+    assigned: bool = False  # a person gave its columns their roles
+    entries: list[Entry] = field(default_factory=list)
+    unread: list[tuple[Place, str]] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Scan:
+    document: Document
+    column_roles: Mapping[str, Sequence[ColumnRole]]
+    mark: Mark = "."
+    tables: list[Found] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+    _section: Section = field(default_factory=Section)
+    _heading: str = ""
+    _scale: Decimal = ONE
+    _previous: Found | None = None  # the last item table, while another could continue it
+    _ids: Counter[str] = field(default_factory=Counter)
+
+    def run(self) -> "Scan":
+        blocks = self.document.blocks
+        tables = (block for block in blocks if isinstance(block, Table))
+        cells = (cell for table in tables for row in table.rows[:200] for cell in row if len(cell.text) > 4)
+        self.mark = decimal_mark(islice(cells, 20_000)) or "."
+        for index, block in enumerate(blocks):
+            start = len(self.entries)
+            if isinstance(block, Table):
+                self._read_table(block, index)
+            elif not isinstance(block, Paragraph) or block.role != "quoted":
+                self._read_text(block)
+            for entry in self.entries[start:]:
+                entry.block = index
+        self._link()
+        return self
+
+    def _note(self, text: str) -> None:
+        if len(text) < 300 and (cued(text, "currency") or len(text) < 30) and scale_in(text) != 1:
+            self._scale = scale_in(text)
+
+    def _read_text(self, block: Heading | Paragraph) -> None:
+        found = [*text_figures(block.text, block.place, self.mark), *spelled_figures(block.text, block.place)]
+        self.entries += found
+        self._note(block.text)
+        if isinstance(block, Heading) and not found:
+            self._section, self._heading = Section.named(block.text), block.text
+        elif isinstance(block, Paragraph) and block.role != "margin" and not found:
+            self._caption(block.text)
+
+    def _caption(self, text: str) -> None:
+        """A short line before a table names it. A sentence can only hint that its rows are options."""
+        named = Section.named(text)
+        if len(text) <= _LONGEST_CAPTION and (named.optional or len(text.split()) <= 8) and not text.endswith("."):
+            if named.optional or named.maybe_optional or ": " not in text:
+                self._section = named
+        elif named.maybe_optional:
+            self._section = replace(self._section, maybe_optional=True)
+
+    def _read_table(self, table: Table, block: int) -> None:
+        if table.place.sheet:
+            self._section, self._heading, self._scale = Section.named(table.place.sheet), table.place.sheet, ONE
+        for grid in grids_of(table):
+            found = self._find(grid, block)
+            if found:
+                self.tables.append(found)
+            if found and found.layout.shape != "doubtful":
+                self._read_items(found)
+            else:
+                self._read_other(grid, sheet=bool(table.place.sheet) or grid.rows[-1] is not table.rows[-1])
+
+    def _find(self, grid: Grid, block: int) -> Found | None:
+        place = grid.first[0].place if grid.first else Place()
+        key = digest(self.document.sha256, place.page, place.sheet, row_text(grid.first), row_text(grid.rows[0]))
+        self._ids[key] += 1
+        key = digest(key, self._ids[key])
+        if key in self.column_roles:
+            return Found(key, grid, assigned_layout(grid, self.column_roles[key]), block, assigned=True)
+        layout = self._continued(grid, block) or layout_of(grid, self.mark)
+        if layout is None:
+            return None
+        sure = layout.shape == "priced" and "part" in layout.roles
+        instalments = (
+            sum(cued(row_text(row), "instalment") for row in grid.rows[:8]) >= 2 and layout.shape == "lump-sums"
+        )
+        captioned = cued(self._section.name, "not-bom") and not cued(self._section.name, "bom")
+        if not sure and (instalments or (captioned and layout.shape != "priced")):
+            layout = replace(layout, shape="doubtful")
+        return Found(key, grid, layout, block)
+
+    def _continued(self, grid: Grid, block: int) -> Layout | None:
+        """The previous table's layout, where this one has no header and its cells fit that layout."""
+        before = self._previous
+        if grid.headers or not before or before.grid.width != grid.width or block - before.block > 12:
+            return None
+        headers = tuple(column.header for column in before.layout.columns)
+        if before.assigned:
+            return assigned_layout(replace(grid, headers=headers), before.layout.roles)
+        layout = layout_of(replace(grid, headers=headers), before.layout.mark)
+        at = before.layout.at("quantity")
+        if layout is None or at is None or layout.columns[at].counts < 0.6:
+            return None
+        return before.layout if layout.at("quantity") == at else None
+
+    def _read_items(self, found: Found) -> None:
+        reader = RowReader(found.layout, found.id, self._section, self._scale)
+        reader.read(found.grid.rows)
+        found.entries, found.unread = settle_lumps(reader.entries), reader.unread
+        self.entries += found.entries
+        self._section, self._previous = reader.section, found
+        last = found.entries[-1] if found.entries else None
+        if (
+            isinstance(last, Figure)
+            and last.kind in TOTALS
+            and reader.section.name == getattr((items_in(found.entries) or [None])[-1], "section", None)
+        ):
+            self._section = Section()
+
+    def _read_other(self, grid: Grid, sheet: bool) -> None:
+        above: Sequence[str] = grid.headers
+        for row in grid.rows:
+            cells = own_cells(row)
+            if not cells:
+                continue
+            self.entries += (each for each in row_figures(row, above, self.mark, self._scale) if each.kind != "other")
+            above = [cell.text for cell in row]
+            if sheet:
+                self._note(row_text(row))
+            if sheet and len(cells) == 1 and Section.named(cells[0].text).maybe_optional:
+                self._caption(cells[0].text)
+
+    def _link(self) -> None:
+        """Tables that follow one another are linked as one, since components may have a header of their own."""
+        run: list[Entry] = []
+        noted, last = False, 0
+        for found in (*(each for each in self.tables if each.entries), None):
+            if run and (found is None or found.block - last > 3 or not _holds_components(found)):
+                link_components(run, noted)
+                run, noted = [], False
+            if found:
+                notes = (row_text(row) for row in found.grid.rows[-6:] if len(own_cells(row)) == 1)
+                noted |= any(cued(text, "per-system") for text in (*notes, *found.grid.headers))
+                run, last = run + found.entries, found.block
+
+
+def _holds_components(found: Found) -> bool:
+    first = found.entries[0]
+    return not isinstance(first, Figure) and first.state != "priced" and found.layout.shape == "priced"

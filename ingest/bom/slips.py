@@ -1,0 +1,114 @@
+"""Checks that need the page as printed: subtotals, totals in words, and digits that OCR misread."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from domain.lines import Slip
+from domain.money import format_money
+from ingest.bom.arithmetic import ONE, ZERO, multiplies, one_digit_apart, sum_tolerance
+from ingest.bom.cells import tidy
+from ingest.bom.entries import SUMS, Entry, Figure, Item, figures_in, items_in
+from ingest.bom.ledger import Ledger, Reckoning
+from ingest.document import Document
+
+
+def subtotal_slips(document: Document, entries: list[Entry], total: Figure | None, currency: str | None) -> list[Slip]:
+    """Subtotals that differ from the rows above them, in a table whose other subtotals agree."""
+    run: list[Item] = []
+    earlier, running, agreeing, slips = {0}, ZERO, 0, []
+    for entry in entries:
+        if isinstance(entry, Item) and not entry.optional:
+            run.append(entry)
+        elif isinstance(entry, Figure) and run and entry.table and entry.kind in (*SUMS, "discount"):
+            computed = sum((item.worth for item in run), ZERO)
+            running += computed
+            slack = sum_tolerance((item.worth for item in run), run[0].scale)
+            if entry.kind == "discount" or entry is total:
+                pass
+            elif abs(computed - entry.amount) <= slack or round(running - entry.amount) in earlier:
+                agreeing += 1
+            elif entry.kind != "gross" and computed / 3 < entry.amount < computed * 3:
+                sums = f"add up to {format_money(computed, currency)}, but {format_money(entry.amount, currency)} is stated"
+                source = document.source(entry.place, entry.printed)
+                working = f'The lines above "{entry.label}" {sums}.'
+                slips.append(
+                    Slip(
+                        kind="sum",
+                        stated=entry.amount,
+                        computed=computed,
+                        effect=computed - entry.amount,
+                        working=working,
+                        source=source,
+                    )
+                )
+            earlier.add(round(running))
+            run = []
+    return slips if agreeing >= len(slips) else []
+
+
+def word_slips(document: Document, entries: list[Entry], found: Reckoning, currency: str | None) -> Iterator[Slip]:
+    if found.total is None:
+        return
+    sums = figures_in(entries, *SUMS, "tax", "other")
+    printed = {round(each.amount) for each in sums} | {round(item.worth) for item in items_in(entries)}
+    printed |= {round(found.total), round(found.total + (found.tax or 0))}
+    totals = [each for each in sums if each.kind in SUMS and found.total <= each.amount <= found.total * Decimal("1.4")]
+    for words in figures_in(entries, "words")[:20]:
+        beside = [each for each in totals if 0 <= words.block - each.block <= 3]
+        if beside and printed.isdisjoint(round(words.amount) + step for step in (-1, 0, 1)):
+            figure = min(beside, key=lambda each: abs(each.amount - words.amount))
+            if figure.amount / 12 < words.amount < figure.amount * 12:
+                both = f"{format_money(words.amount, currency)}, but in figures {format_money(figure.amount, currency)}"
+                source = document.source(words.place, words.printed)
+                working = f"The total in words is {both}."
+                yield Slip(
+                    kind="words",
+                    stated=words.amount,
+                    computed=figure.amount,
+                    effect=ZERO,
+                    working=working,
+                    source=source,
+                )
+
+
+def mend_ocr(entries: list[Entry]) -> None:
+    """Put right a lost or misread figure, where the row's other two figures and the total all agree on it."""
+    scanned = [item for item in items_in(entries) if item.place.ocr and item.state == "priced"]
+    for item in scanned:
+        if item.quantity is None and item.unit_price and item.amount and item.amount % item.unit_price == 0:
+            item.quantity = tidy(item.amount / item.unit_price)
+            item.mended = f"OCR found no quantity; the amount and the unit price give {item.quantity}."
+    wrong = [item for item in scanned if _is_wrong(item)]
+    if not wrong:
+        return
+    base, figures = [item for item in items_in(entries) if not item.optional], figures_in(entries)
+    misread = {item: item.amount for item in wrong if item.amount and one_digit_apart(item.amount, _product(item))}
+    if not Ledger(base, figures).by_arithmetic():
+        for item in misread:
+            item.amount = tidy(_product(item))
+        if not Ledger(base, figures).by_arithmetic():
+            for item, amount in misread.items():
+                item.amount = amount
+            return
+        for item, amount in misread.items():
+            item.mended = (
+                f"OCR read the amount as {amount:,}; quantity x price and the total both give {item.amount:,}."
+            )
+    for item in filter(_is_wrong, wrong):
+        assert item.amount and item.quantity and item.unit_price
+        price = item.amount / item.quantity / item.factor
+        if price == round(price, 2) and one_digit_apart(price, item.unit_price) and item.amount % item.unit_price:
+            item.mended = (
+                f"OCR read the unit price as {item.unit_price:,}; the amount and the total give {tidy(price):,}."
+            )
+            item.unit_price = tidy(price)
+
+
+def _product(item: Item) -> Decimal:
+    return (item.quantity or ONE) * (item.unit_price or ZERO) * item.factor
+
+
+def _is_wrong(item: Item) -> bool:
+    if not (item.quantity and item.unit_price and item.amount):
+        return False
+    return not multiplies(item.quantity * item.factor, item.unit_price, item.amount, item.scale)
