@@ -4,6 +4,7 @@ MEGABYTE = 1_000_000
 
 FILE_BYTES = 200 * MEGABYTE
 PAGES = 2_000
+OCR_PAGES = 150  # past this, further scanned pages are reported as not read
 ROWS = 200_000
 COLUMNS = 500
 IMAGE_PIXELS = 100_000_000

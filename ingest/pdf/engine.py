@@ -11,7 +11,7 @@ import pypdfium2.raw as raw
 
 from ingest import limits
 from ingest.document import UnreadableError
-from ingest.pdf.shapes import Matrix, Rect, compose
+from ingest.pdf.shapes import Matrix, Rect, compose, invert
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 # pdfium crashes the process when two threads use it at once, even on different files.
 LOCK = threading.RLock()
 MOST_PIXELS = 16_000_000  # in one rendering
+
+Failure = pdfium.PdfiumError
 
 _CAUSES = {
     raw.FPDF_ERR_PASSWORD: "the PDF is password-protected; ask for a copy that opens without a password",
@@ -71,6 +73,11 @@ def view(page: Any) -> Matrix:
     """From PDF space to fractions of the page as a viewer shows it."""
     matrix, width, height = frame(page.get_bbox(), page.get_rotation() // 90)
     return compose(matrix, (1 / width, 0, 0, 1 / height, 0, 0))
+
+
+def to_view(page: Any, turn: int) -> Matrix:
+    """From the frame of text in one direction to fractions of the page as a viewer shows it."""
+    return compose(invert(frame(page.get_bbox(), turn)[0]), view(page))
 
 
 def address(handle: Any) -> int:

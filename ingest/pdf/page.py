@@ -1,20 +1,26 @@
 """One page of a PDF as layers of visible text, with notices for what is left out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pypdfium2.raw as raw
 
 from ingest.document import QUOTE_LENGTH, Notice, Paragraph, Place
-from ingest.pdf import engine, rules
+from ingest.pdf import engine, rules, scans
 from ingest.pdf.glyphs import DIAGONAL, Run, read_runs
 from ingest.pdf.graphics import Graphics, read_graphics
-from ingest.pdf.shapes import Layer, around, transform
+from ingest.pdf.marks import is_figure
+from ingest.pdf.shapes import Layer, Rect, area, around, holds, transform
 from ingest.pdf.visibility import STRUCK, Sight
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 _WRITTEN_ON = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STRIKEOUT)
 _WATERMARK_SIZE = 28
+_LONG_SCAN = 20  # pages
+_MOST_NOTICES = 20  # for one page
 
 
 @dataclass(slots=True)
@@ -22,13 +28,28 @@ class Reading:
     layers: list[Layer] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     watermarks: list[Paragraph] = field(default_factory=list)
+    picture: "Image | None" = None  # what is left for OCR
 
 
 def read_page(document: Any, number: int) -> Reading:
     page = _load(document, number)
     try:
         runs, graphics = read_runs(page), read_graphics(page)
-        return _text_layers(page, number, runs, graphics)
+        shown = [run for run in runs if not run.style.invisible]
+        if scans.is_garbled(shown):
+            return _unusable_font(page, number)
+        reading = _text_layers(page, number, runs, graphics)
+        areas = scans.pictured_areas(page, graphics, reading.layers)
+        if not areas:
+            return reading
+        recognised = _recognised(page, runs, areas)
+        if len(document) > _LONG_SCAN and _is_scanned_prose(recognised, areas):
+            return _from_recognised(page, number, shown + recognised)
+        picture = scans.picture_of(page, areas, reading.layers)
+        if picture and recognised:
+            skipped = set(map(id, recognised))
+            reading = _text_layers(page, number, [run for run in runs if id(run) not in skipped], graphics)
+        return replace(reading, picture=picture)
     finally:
         page.close()
 
@@ -49,24 +70,56 @@ def _load(document: Any, number: int) -> Any:
     return document[number - 1]
 
 
+def _unusable_font(page: Any, number: int) -> Reading:
+    picture = scans.picture_of(page, [(0, 0, 1, 1)], [])
+    notice = Notice("partly-read", f"Page {number} has text in a font that could not be read.", Place(number))
+    return Reading(picture=picture, notices=[] if picture else [notice])
+
+
+def _recognised(page: Any, runs: list[Run], areas: list[Rect]) -> list[Run]:
+    """The invisible text that a scanner laid over a picture."""
+    invisible = [run for run in runs if run.style.invisible and run.style.turn != DIAGONAL]
+    views = {turn: engine.to_view(page, turn) for turn in {run.style.turn for run in invisible}}
+    boxes = [transform(run.span.rect, views[run.style.turn]) for run in invisible]
+    return [run for run, box in zip(invisible, boxes, strict=True) if any(holds(rect, *box[:2]) for rect in areas)]
+
+
+def _is_scanned_prose(recognised: list[Run], areas: list[Rect]) -> bool:
+    """In a long scan the scanner's own text is taken for prose, to save time. Pages of figures are read afresh."""
+    words = [word for run in recognised for word in run.span.words]
+    return len(words) > 100 and max(map(area, areas)) > 0.7 and sum(map(is_figure, words)) < 0.06 * len(words)
+
+
+def _from_recognised(page: Any, number: int, runs: list[Run]) -> Reading:
+    reading = Reading()
+    for turn in sorted({run.style.turn for run in runs} - {DIAGONAL}):
+        _, width, height = engine.frame(page.get_bbox(), turn)
+        spans = [run.span for run in runs if run.style.turn == turn]
+        reading.layers.append(Layer(number, width, height, engine.to_view(page, turn), spans, ocr=True))
+    return reading
+
+
 def _is_watermark(run: Run) -> bool:
     if run.style.turn == DIAGONAL:
         return True
+    if run.span.size < _WATERMARK_SIZE or run.style.invisible:
+        return False
     *colour, opacity = run.style.colour
-    return run.span.size >= _WATERMARK_SIZE and (opacity < 140 or 150 < min(colour) <= max(colour) < 245)
+    return opacity < 140 or 150 < min(colour) < 245
+
+
+def _watermark(number: int, runs: list[Run]) -> list[Paragraph]:
+    texts = [run.span.text for run in runs if not run.style.invisible]
+    lettered = all(len(text) == 1 for text in texts)
+    text = "".join(texts) if lettered else " ".join(dict.fromkeys(texts))
+    return [Paragraph(text, Place(number), "margin")] if text else []
 
 
 def _text_layers(page: Any, number: int, runs: list[Run], graphics: Graphics) -> Reading:
-    reading = Reading()
     turns: dict[int, list[Run]] = {}
     for run in runs:
         turns.setdefault(DIAGONAL if _is_watermark(run) else run.style.turn, []).append(run)
-    marks = [run.span.text for run in turns.pop(DIAGONAL, []) if not run.style.invisible]
-    if marks:
-        text = ("" if all(len(mark) == 1 for mark in marks) else " ").join(
-            dict.fromkeys(marks) if len(marks[0]) > 1 else marks
-        )
-        reading.watermarks.append(Paragraph(text, Place(number), "margin"))
+    reading = Reading(watermarks=_watermark(number, turns.pop(DIAGONAL, [])))
     for turn in sorted(turns, key=lambda turn: (turn - page.get_rotation() // 90) % 4):
         sight = Sight(page, turn, graphics, turns[turn])
         layer = Layer(number, sight.width, sight.height, sight.to_view, [])
@@ -82,7 +135,11 @@ def _text_layers(page: Any, number: int, runs: list[Run], graphics: Graphics) ->
             strokes = [stroke for stroke in strokes if (stroke[1] + stroke[3]) / 2 not in sight.strikes]
         layer.horizontals, layer.verticals = rules.from_strokes(strokes)
         layer.shade_edges = rules.from_shading([transform(fill.rect, matrix) for fill in graphics.fills])
-        reading.layers.append(layer)
+        if layer.spans:
+            reading.layers.append(layer)
+    if (more := len(reading.notices) - _MOST_NOTICES) > 1:
+        message = f"{more} more passages of hidden or struck-through text on this page were left out."
+        reading.notices[_MOST_NOTICES:] = [Notice("hidden-text", message, Place(number))]
     return reading
 
 

@@ -15,7 +15,7 @@ from ingest.pdf import engine
 from ingest.pdf.engine import Colour
 from ingest.pdf.glyphs import Run
 from ingest.pdf.graphics import Fill, Graphics
-from ingest.pdf.shapes import Rect, area, common, compose, holds, invert, transform
+from ingest.pdf.shapes import Rect, area, common, holds, transform
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -34,7 +34,7 @@ class Sight:
     def __init__(self, page: Any, turn: int, graphics: Graphics, runs: list[Run]) -> None:
         matrix, self.width, self.height = engine.frame(page.get_bbox(), turn)
         self.page, self.runs, self.depths = page, runs, graphics.depths
-        self.to_view = compose(invert(matrix), engine.view(page))
+        self.to_view = engine.to_view(page, turn)
         self.fills: dict[int, list[Fill]] = defaultdict(list)
         for fill in graphics.fills:
             rect = transform(fill.rect, matrix)
