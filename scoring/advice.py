@@ -93,7 +93,7 @@ def conditions(tender: Tender, candidates: Sequence[Candidate], standings: Seque
         if each.rank == 1:
             yield from (f"{each.bid}: {text}" for text in _of_the_winner(tender, by_name[each.bid], each))
         elif each.rank is None and each.status == "provisional":
-            yield f"{each.bid}: {each.reasons[0]}" + (f" (and {len(each.reasons) - 1} more)" * (len(each.reasons) > 1))
+            yield f"{each.bid}: {' '.join(each.reasons)}"
         if each.price and each.price.abnormally_low:
             yield f"{each.bid}: its price looks abnormally low, {each.price.abnormally_low}. Ask for an explanation."
     if len(ranked) == 1 and len(standings) > 1:

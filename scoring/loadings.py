@@ -33,6 +33,7 @@ class Item(Model):
 
 ITEMS = {name: Item(**spec) for name, spec in knowledge("scoring", "prices")["items"].items()}
 TERMS = {"warranty": "Warranty", "licences": "Licences"}
+_LONGEST_TERM = 15
 _SOURCES: dict[PriceSource, str] = {
     "own-option": "the bid's own price",
     "average-of-others": "the average of the other bids",
@@ -48,7 +49,6 @@ class Term:
     included: float | None  # None where the bid does not say; infinite where there is nothing to renew
     going_rate: Decimal | None = None  # what this bid shows a year to cost
     options: dict[int, Decimal] = field(default_factory=dict)  # its price for a given year
-    renews: bool = False  # the going rate is also its own price for further years
 
 
 @dataclass(frozen=True)
@@ -105,17 +105,26 @@ def _warranty(offer: Offer) -> Term:
 
 
 def _licences(offer: Offer) -> Term:
-    """The shortest term among the priced licences, and a year's price of those that end with it."""
-    stated = number(offer.bid, "software.licence_years")
-    by_term: dict[float | None, Decimal] = defaultdict(Decimal)
-    for each in offer.base:
-        if each.line.kind == "licence" and each.amount > 0 and not is_perpetual(each.line.description):
-            by_term[term_years(each.line.description) or stated or None] += each.amount
-    known = [term for term in by_term if term]
-    if not known:
-        return Term(None if by_term else stated or math.inf, options=_options(offer, "licence", stated))
-    shortest = min(known)
-    return Term(shortest, by_term[shortest] / exact(shortest), _options(offer, "licence", shortest), renews=True)
+    """Each licence is renewed when its own term ends, at the yearly price that the bid charges for it."""
+    stated = number(offer.bid, "software.licence_years") or None
+    terms = {
+        line.id: term_years(line.description) or stated
+        for line in offer.bid.lines
+        if line.kind == "licence" and not line.optional and not is_perpetual(line.description)
+    }
+    shortest = min(filter(None, terms.values()), default=None if terms else stated or math.inf)
+    yearly = [
+        (term, each.amount / exact(term))
+        for each in offer.base
+        if (term := terms.get(each.line.id)) and each.amount > 0
+    ]
+    own = {
+        year: price
+        for year in range(1, _LONGEST_TERM + 1)
+        if (price := sum((rate for term, rate in yearly if term < year), ZERO))
+    }
+    going_rate = sum((rate for _, rate in yearly), ZERO) or None
+    return Term(shortest, going_rate, own | _options(offer, "licence", shortest if terms else stated))
 
 
 def years_covered(item: str, scope: Scope, others: Sequence[Scope]) -> float:
@@ -149,7 +158,7 @@ def renewals(
     for year in range(1, math.ceil(until) + 1):
         share = min(year, until) - max(year - 1, covered)
         if share > 0:
-            amount, source = _pick(rule, term.options.get(year, term.going_rate if term.renews else None), rivals)
+            amount, source = _pick(rule, term.options.get(year), rivals)
             prices[year] = (None if amount is None else cents(amount * exact(round(share, 6))), source)
     return prices
 

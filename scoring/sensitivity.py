@@ -31,7 +31,7 @@ def analyse(tender: Tender, candidates: Sequence[Candidate], standings: Sequence
         *_assumptions(tender, candidates, standings, field),
     ]
     scenarios = tuple(
-        Scenario.model_validate({"kind": kind, "label": label, "winners": winners, "changes": winners != first})
+        Scenario.model_validate({"kind": kind, "label": f"If {label}", "winners": winners, "changes": winners != first})
         for kind, label, winners in outcomes
     )
     prices = tuple(_price_switch(award, field, name, winner) for name in field) if len(field) > 1 else ()
@@ -101,7 +101,7 @@ def _questions(
         elif each.cost is None:
             # Any price is possible, so try it at half of the lowest.
             trial = Contender(best, min(other.cost for other in field.values()) / 2)
-            label = f"{each.bid}'s price, not yet known, is half the lowest"
+            label = f"{each.bid}'s unknown price proves to be half the lowest"
             yield "question", label, methods.winners(award, {**field, each.bid: trial})
         elif best > (each.technical or 0) and (award.method != "lowest-price" or each.bid not in field):
             label = f"{each.bid} earns full points on all it left open"
@@ -118,17 +118,17 @@ def _assumptions(
     if items:
         loadings = tender.commercial.loadings.model_copy(update=dict.fromkeys(items, Loading()))
         loaded = tender.model_copy(update={"commercial": tender.commercial.model_copy(update={"loadings": loadings})})
-        yield "loading", "What the bids leave out is added to their prices", _rerun(loaded, candidates)
+        yield "loading", "what the bids leave out is added to their prices", _rerun(loaded, candidates)
     currencies = {price.currency or "" for price in prices}
     for code in sorted(currencies & set(tender.fx) - {tender.currency}) if len(currencies) > 1 else ():
         for factor, way in ((Decimal("1.1"), "higher"), (Decimal("0.9"), "lower")):
             moved = tender.model_copy(update={"fx": {**tender.fx, code: tender.fx[code] * factor}})
             repriced = Candidate.of(moved, [each.entry for each in candidates])
-            yield "exchange-rate", f"The {code} rate is 10% {way}", _rerun(moved, repriced)
+            yield "exchange-rate", f"the {code} rate is 10% {way}", _rerun(moved, repriced)
     if tender.award.cost == "lifetime" and (tariff := tender.lifetime.tariff):
         for factor, way in ((Decimal("1.25"), "higher"), (Decimal("0.75"), "lower")):
             life = tender.lifetime.model_copy(update={"tariff": tariff * factor})
-            yield "tariff", f"The tariff is 25% {way}", _rerun(tender.model_copy(update={"lifetime": life}), candidates)
+            yield "tariff", f"the tariff is 25% {way}", _rerun(tender.model_copy(update={"lifetime": life}), candidates)
 
 
 def _summary(tender: Tender, found: Sensitivity, winner: str, ranked: int) -> Iterator[str]:
@@ -151,7 +151,7 @@ def _summary(tender: Tender, found: Sensitivity, winner: str, ranked: int) -> It
     for scenario in changed:
         names = scenario.winners
         result = f"{names[0]} wins" if len(names) == 1 else f"{' and '.join(names)} tie" if names else "no bid is left"
-        yield f"What if: {scenario.label}? Then {result}."
+        yield f"{scenario.label}, {result}."
     kinds, changing = {each.kind for each in found.scenarios}, {each.kind for each in changed}
     if "removal" in kinds - changing:
         yield "Removing any one loser does not change the winner."

@@ -125,7 +125,7 @@ def _by_finding(finding: Finding, full_margin: float) -> Points:
             return 0, f"{offered}Does not meet the requirement.", False
         return NEAR_MISS_POINTS * max(1 + headroom, 0), f"{offered}Misses the requirement by {-headroom:.0%}.", False
     if not full_margin or headroom is None or headroom <= 0:
-        return just_met, f"{offered}Meets the requirement{', with no margin shown' if full_margin else ''}.", False
+        return just_met, f"{offered}Met{', with no margin' if full_margin else ''}.", False
     score = PASS_POINTS + (100 - PASS_POINTS) * min(headroom / full_margin, 1)
     return score, f"{offered}A margin of {headroom:.0%}; {full_margin:.0%} earns full points.", False
 

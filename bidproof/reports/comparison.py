@@ -26,9 +26,9 @@ def workbook(evaluation: Evaluation) -> bytes:
     links: Links = {}
     if priced:
         links |= price_sheets.price_bridge(Grid(book, "Price bridge", bids, [44], 22), evaluation)
-    price_sheets.bom_comparison(Grid(book, "BOM", bids, [26], 32), evaluation)
+    price_sheets.bom_comparison(Grid(book, "BOM", bids, [29], 31), evaluation)
     if priced:
-        links |= lifetime_cost(Grid(book, "Lifetime cost", bids, [36, 11], 21), evaluation, links)
+        links |= lifetime_cost(Grid(book, "Lifetime cost", bids, [38, 10], 19), evaluation, links)
     scores = Grid(book, "Scores", bids, [34, 9], 21)
     working = score_sheets.score_working(Grid(book, "Score working", bids, [26, 8], 31), evaluation)
     costs = links.get("lifetime" if tender.award.cost == "lifetime" else "evaluated", {})

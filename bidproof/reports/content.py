@@ -11,11 +11,13 @@ from domain.facts import fact_keys, shown
 from domain.finding import Finding
 
 MOST_ON_FIRST_PAGE = 6  # bidders as columns
+_MOST_EXCLUSIONS = 7
+_SENTENCE = 110  # characters
 SIGNATORIES = ("Procurement", "Technical evaluation", "Approving authority")
 STATUS = {"qualified": ("Qualified", "good"), "provisional": ("Provisional", "open"), "disqualified": ("Out", "bad")}
 _VERDICTS = {
     "fail": ("Fail", "bad"),
-    "unknown": ("Not shown", "open"),
+    "unknown": ("Unknown", "open"),
     "pass": ("Pass", "good"),
     "not-applicable": ("Not applicable", "note"),
 }
@@ -94,7 +96,9 @@ def basis(evaluation: Evaluation) -> str:
     if tender.closing_date:
         parts.append(f"Closing date {tender.closing_date.day} {tender.closing_date:%B %Y}.")
     if evaluation.ranking.stage == "award":
-        parts.append(f"Money in {tender.currency}, {'with' if tender.commercial.include_tax else 'before'} tax.")
+        parts.append(
+            f"Money is in {tender.currency}, compared {'with' if tender.commercial.include_tax else 'before'} tax."
+        )
     return " ".join(parts)
 
 
@@ -122,7 +126,7 @@ def figures(evaluation: Evaluation, bids: Sequence[EvaluatedBid]) -> Iterator[Fi
     if evaluation.ranking.stage == "award":
         yield from _money_figures(evaluation, bids)
     yield Figure("Requirements failed", [each.failures for each in standings], "count")
-    yield Figure("Requirements not shown to be met", [each.unknowns for each in standings], "count")
+    yield Figure("Requirements still unknown", [each.unknowns for each in standings], "count")
     yield Figure("GPUs", [_gpus(bid) for bid in bids])
     for key in _KEY_FACTS:
         values = [shown(key, bid.facts[key].value) if key in bid.facts else "Not given" for bid in bids]
@@ -139,7 +143,7 @@ def _money_figures(evaluation: Evaluation, bids: Sequence[EvaluatedBid]) -> Iter
     converted = known([each.converted if each else None for each in prices])
     evaluated = known([each.evaluated if each else None for each in prices])
     if converted != evaluated:
-        yield Figure("Offered price, before additions", converted, "money", "converted")
+        yield Figure("Offered price, corrected, before tax", converted, "money", "converted")
     yield Figure("Evaluated price", evaluated, "money bold", "evaluated")
     life = evaluation.tender.lifetime
     if any(each and each.total for each in lifetimes):
@@ -155,16 +159,19 @@ def gpu_caution(evaluation: Evaluation) -> str:
 
 
 def first_few(items: Sequence[str], most: int, where: str) -> list[str]:
-    """At most `most` items of modest length, so that the first page stays one page."""
-    kept = [clip(item, 330) for item in (items if len(items) <= most else items[: most - 1])]
-    return kept + ([f"And {len(items) - len(kept)} more: see {where}."] if len(items) > most else [])
+    """The first items, as many as `most` and about as much text as that many sentences, to keep a page one page."""
+    kept: list[str] = []
+    for item in items[: most - (len(items) > most)]:
+        if sum(map(len, kept)) < most * _SENTENCE:
+            kept.append(clip(item, 3 * _SENTENCE))
+    return kept + [f"And {len(items) - len(kept)} more: see {where}."] * (len(kept) < len(items))
 
 
 def exclusions(evaluation: Evaluation) -> list[tuple[str, str]]:
     """Who is out and why, as fully as one page has room for."""
     out = [bid for bid in evaluation.bids if bid.standing.status == "disqualified"]
     found = []
-    for bid in out[:10]:
+    for bid in out[:_MOST_EXCLUSIONS]:
         reasons = bid.standing.reasons
         failed = [each for each in bid.findings if each.severity == "blocking" and each.outcome == "fail"]
         titles = dict.fromkeys(each.title + (f" (clause {each.clause})" if each.clause else "") for each in failed)
@@ -172,7 +179,7 @@ def exclusions(evaluation: Evaluation) -> list[tuple[str, str]]:
         if len(text) > room or len(reasons) > 14 // len(out):
             text = clip(f"Fails: {'; '.join(titles)}." if titles else text, max(room, 120))
         found.append((bid.name, text))
-    return found + ([(f"And {len(out) - 10} more", "See the compliance matrix.")] if len(out) > 10 else [])
+    return found + [(f"And {len(out) - len(found)} more", "See the compliance matrix.")] * (len(found) < len(out))
 
 
 def conditions(evaluation: Evaluation) -> list[str]:

@@ -19,7 +19,7 @@ _STATES = {"reopened": "Reopened", "target-gone": "Its subject is gone"}
 def compliance(grid: Grid, evaluation: Evaluation) -> None:
     grid.sheet.title(
         "Compliance",
-        'One failed requirement puts a bid out. "Not shown" means that the bid does not give enough to decide: '
+        'One failed requirement puts a bid out. "Unknown" means that the bid does not give enough to decide: '
         "it is never a pass, and it keeps the bid provisional. The HTML report has each verdict's working.",
     )
     grid.header("Requirement", "Clause", align="left")

@@ -24,7 +24,7 @@ _PARTS = {
 
 
 def _cell(style: str, figure: Figure, formula: str, bid: EvaluatedBid, c: str) -> Cell:
-    """ "@" in the formula stands for the bid's column."""
+    """An "@" in the formula stands for the bid's column."""
     cost = bid.standing.lifetime
     value = figure(cost) if cost and cost.total else None
     return Cell(DASH, "right") if value is None else Cell(value, style, formula.replace("@", c))
@@ -112,7 +112,7 @@ def lifetime_cost(grid: Grid, evaluation: Evaluation, bridge: Links) -> Links:
     formula = f"=@{total}/({hours}*{given['utilisation']})"
     per_hour = _row(grid, "Per used GPU-hour", lambda cost: cost.per_gpu_hour, formula, "cents bold")
     if life.rental:
-        label = "Owning beats renting above a utilisation of (over 100% is never)"
+        label = "Owning beats renting above this utilisation"
         formula = f"=@{per_hour}*{given['utilisation']}/{given['rental']}"
         _row(grid, label, lambda cost: cost.break_even, formula, "percent bold")
     if any(bid.standing.lifetime and bid.standing.lifetime.total for bid in grid.bids):

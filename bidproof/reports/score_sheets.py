@@ -208,7 +208,7 @@ def sensitivity(grid: Grid, evaluation: Evaluation, links: Links) -> None:
     if found.scenarios:
         sheet.heading("What if")
     for each in found.scenarios:
-        result = f"{'Changes' if each.changes else 'No change'}: {' and '.join(each.winners) or 'no bid is left'}"
+        result = f"Changes: {' and '.join(each.winners) or 'no bid is left'}" if each.changes else "No change"
         sheet.row([each.label, Cell(result, "open" if each.changes else "", span=sheet.across - 1)])
 
 
@@ -223,7 +223,7 @@ def _scores_by_weight(grid: Grid, evaluation: Evaluation, links: Links) -> None:
 
     first = sheet.band("Overall score at each technical weight") + 1
     for tenths in range(11):
-        grid.row([Cell(tenths / 10, "percent left")], partial(score, tenths / 10))
+        grid.row([Cell(tenths / 10, "percent indent")], partial(score, tenths / 10))
     last = sheet.next_row - 1
     series = [
         (Cell(formula=f"={sheet.ref(grid.names_row, column, fixed=True)}"), (first, column, last, column))

@@ -17,6 +17,7 @@ _LETTER_COUNTRIES = ("US", "CA", "MX")
 _PAGE_HEIGHT = {False: 490, True: 740}  # printable points, by whether the page is upright
 _PAGE_WIDTH = {False: 725, True: 530}
 _POINTS_PER_DIGIT = 5.4
+_SMALLEST_SCALE = 0.65
 
 
 @dataclass(frozen=True)
@@ -200,7 +201,7 @@ class Sheet:
         series: Sequence[tuple[Content, Sequence[int]]],
         axis: str,
     ) -> None:
-        """A stacked "bar" or a "line" chart below the last row.
+        """A stacked "bar" chart, or a "line" chart of scores, below the last row.
 
         Ranges are (first row, first column, last row, last column). A series' name is text of ours, or a `Cell`
         whose formula refers to the cell that holds it. `axis` is the number format of the values.
@@ -219,12 +220,14 @@ class Sheet:
             chart.set_y_axis({"num_font": font, "reverse": True, "interval_unit": 1})
         else:
             chart.set_x_axis({"num_font": font, "num_format": "0%", "position_axis": "on_tick"})
-            chart.set_y_axis(value_axis)
+            chart.set_y_axis(value_axis | {"max": 100})
         chart.set_title({"name": title, "name_font": {"name": "Calibri", "size": 11, "color": NAVY}})
         chart.set_legend({"position": "bottom", "font": font} if len(series) > 1 else {"none": True})
         chart.set_chartarea({"border": {"color": RULE}})
-        rows = min(6 + 1.3 * (categories[3] - categories[1] + 1), 28) if is_bar else 14
-        chart.set_size({"width": int(7 * sum(self.widths[: self.across])), "height": 20 * int(rows) - 4})
+        rows = min(6 + 1.3 * (categories[3] - categories[1] + 1), 28) if is_bar else 17
+        chart.set_size(
+            {"width": int(7 * sum(self.widths[: self.across])) + 5 * self.across - 4, "height": 20 * int(rows) - 4}
+        )
         self.gap(9)
         self.worksheet.insert_chart(self.next_row, 0, chart, {"object_position": 2, "description": title})
         for _ in range(int(rows)):
@@ -234,7 +237,9 @@ class Sheet:
 
     def set_up_printing(self) -> None:
         sheet, book = self.worksheet, self.book
-        (sheet.set_portrait if self.upright else sheet.set_landscape)()
+        # A sheet that stays legible on one page gets one page, whichever way up shows it larger.
+        upright = self.upright or self._one_page_scale(True) > max(self._one_page_scale(False), _SMALLEST_SCALE)
+        (sheet.set_portrait if upright else sheet.set_landscape)()
         sheet.set_paper(1 if book.country in _LETTER_COUNTRIES else 9)
         sheet.set_margins(0.4, 0.4, 0.5, 0.65)
         sheet.center_horizontally()
@@ -243,19 +248,21 @@ class Sheet:
         )
         sheet.set_footer(f"&L&8 {left}&C&8 {middle}&R&8 &A, page &P of &N", {"margin": 0.3})
         sheet.print_area(0, 0, max(self.next_row - 1, 0), len(self.widths) - 1)
-        scale = min(_PAGE_WIDTH[self.upright] / (_POINTS_PER_DIGIT * sum(self.widths[: self.across])), 1)
-        fits_nearly = sum(self._heights) * min(scale, 0.72) <= _PAGE_HEIGHT[self.upright]
-        if self.one_page or (fits_nearly and self.across == len(self.widths)):
+        if self.one_page or self._one_page_scale(upright) > _SMALLEST_SCALE:
             sheet.fit_to_pages(1, 1)
             return
-        scale = min(scale, 0.85)
+        scale = min(_PAGE_WIDTH[upright] / (_POINTS_PER_DIGIT * sum(self.widths[: self.across])), 0.85)
         sheet.set_print_scale(int(100 * scale))
-        sheet.set_h_pagebreaks(self._page_breaks(_PAGE_HEIGHT[self.upright] / scale))
+        sheet.set_h_pagebreaks(self._page_breaks(_PAGE_HEIGHT[upright] / scale))
         if self._header is not None:
             sheet.repeat_rows(self._header)
         if self.across < len(self.widths):
             sheet.repeat_columns(0, self.labels - 1)
             sheet.set_v_pagebreaks(list(range(self.across, len(self.widths), self.across - self.labels)))
+
+    def _one_page_scale(self, upright: bool) -> float:
+        across = _PAGE_WIDTH[upright] / (_POINTS_PER_DIGIT * sum(self.widths))
+        return min(across, _PAGE_HEIGHT[upright] / (sum(self._heights) or 1), 1)
 
     def _page_breaks(self, height: float) -> list[int]:
         """Breaks that never part a heading from its first row, nor cut a chart."""

@@ -9,7 +9,7 @@ from bidproof.reports.text import clip
 from domain.evaluation import Evaluation
 
 _LABEL_WIDTH, _TABLE_WIDTH = 31, 76
-_OFFICIAL = "These figures are the official result."
+_UNCHANGED = "These figures are as evaluated; a what-if on another sheet would be flagged here."
 _WHAT_IF = "WHAT-IF: an input has been changed. The table is no longer the result that the words describe."
 
 
@@ -68,8 +68,8 @@ def _table(sheet: Sheet, evaluation: Evaluation, links: Links) -> None:
                 unchanged.append(f"ABS(N({link})-{value or 0:.6f})<0.005")
         sheet.row([Cell(figure.label, "bold" if "bold" in figure.style else ""), *cells])
     if unchanged:
-        formula = f'=IF(AND({",".join(unchanged)}),"{_OFFICIAL}","{_WHAT_IF}")'
-        row = sheet.row([Cell(_OFFICIAL, formula=formula, span=sheet.across)], "note")
+        formula = f'=IF(AND({",".join(unchanged)}),"{_UNCHANGED}","{_WHAT_IF}")'
+        row = sheet.row([Cell(_UNCHANGED, formula=formula, span=sheet.across)], "note")
         warning = sheet.book.workbook.add_format({"bold": True, "font_color": "#A3161B", "bg_color": "#FCE8E8"})
         rule = {"type": "text", "criteria": "begins with", "value": "WHAT-IF", "format": warning}
         sheet.worksheet.conditional_format(row, 0, row, 0, rule)

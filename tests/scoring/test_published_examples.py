@@ -79,4 +79,6 @@ def test_o9_a_loser_reverses_the_ranking_and_that_is_reported():
     assert scores({}, a, b) == {"B": 88.1, "A": 87.0}
     assert scores({}, a, b, c) == {"A": 81.0, "B": 80.6, "C": 79.0}
     sensitivity = rank(tender(award=marked()), [a, b, c]).sensitivity
-    assert [(each.label, each.winners) for each in sensitivity.scenarios if each.changes] == [("C withdraws", ("B",))]
+    assert [(each.label, each.winners) for each in sensitivity.scenarios if each.changes] == [
+        ("If C withdraws", ("B",))
+    ]
