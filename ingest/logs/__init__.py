@@ -1,8 +1,5 @@
-"""Benchmark logs, recognised by their content."""
+"""Benchmark logs, recognised by their content. Each tool's module lists the metrics that it gives."""
 
-from domain.measurement import Measurement
-from ingest.document import Document
+from ingest.logs.reader import read_measurements
 
-
-def read_measurements(document: Document) -> tuple[Measurement, ...]:
-    return ()
+__all__ = ["read_measurements"]

@@ -1,0 +1,103 @@
+"""elbencho, as text, CSV or JSON.
+
+`read_gb_s` and `write_gb_s` are the "last done" figures: all hosts together, up to the slowest thread's end. Conditions:
+`nodes`, `duration_s`, `read_duration_s`, `write_duration_s`, `data_gb`, `block_bytes`, `random`, `direct_io` and `fsync`.
+"""
+
+import csv
+import re
+from collections.abc import Iterator
+
+from ingest.logs.scanning import (
+    GB,
+    MIB,
+    Metrics,
+    Run,
+    figure,
+    has,
+    json_objects,
+    mapping,
+    pattern,
+    sections,
+    size,
+    times,
+    whole,
+    with_duration,
+    word,
+)
+
+SIGNS = ("Elapsed", "MiB/s [last]", "last_done")
+
+_PHASE = r"\b(WRITE|READ|RWMIX\w{0,9}|[A-Z]{4,12}) Elapsed (ms|time) ?: \S{1,20} (\S{1,20})"
+_RATE = r"(?:Throughput (Mi?B)/s|(Mi?B)/s (read|write)) ?: NUM (NUM)"
+_SECONDS = {"h": 3600, "m": 60, "s": 1, "ms": 0.001, "": 0.001}
+
+
+def runs(text: str) -> Iterator[Run]:
+    yield from _exported(text)
+    head = ""
+    for offset, part in sections(r"OPERATION RESULT TYPE", text):
+        conditions = _conditions(head)
+        found: list[Run] = []
+        for start, phase in sections(_PHASE, part):
+            heading = pattern(_PHASE).match(phase)
+            for rate in pattern(_RATE).finditer(phase) if heading else ():
+                if heading and (way := rate[3] or heading[1].lower()) in ("read", "write"):
+                    if not found or f"{way}_gb_s" in found[-1].metrics:
+                        found.append(Run(offset + start + rate.start(), dict(conditions)))
+                    metrics = found[-1].metrics
+                    metrics[f"{way}_gb_s"] = float(rate[4]) * (MIB if "i" in (rate[1] or rate[2]) else 10**6) / GB
+                    metrics[f"{way}_duration_s"] = _seconds(heading[3])
+                    metrics["data_gb"] = figure(r"Total MiB ?: NUM (NUM)", phase, MIB / GB)
+        yield from (Run(run.at, with_duration(run.metrics)) for run in found)
+        head = part
+
+
+def _seconds(text: str) -> float:
+    return sum(float(amount) * _SECONDS[unit] for amount, unit in pattern(r"(NUM)(ms|h|m|s|)").findall(text))
+
+
+def _conditions(head: str) -> Metrics:
+    command = word(r"elbencho( -[^\n]{1,4000})", head.replace('"', "").replace("\\\n", ""))
+    if not command:
+        return {}
+    hosts = word(r"--hosts[=\s](\S{1,4000})", command)
+    return {
+        "nodes": _host_count(hosts) if hosts else None if "--hostsfile" in command else 1,
+        "block_bytes": size(word(r"(?:\s-b|--block)[=\s]?(\d\w{0,9})", command)),
+        "random": has(r"--rand\b", command),
+        "direct_io": has(r"--(?:direct|gds)\b", command),
+        "fsync": has(r"--sync\b", command),
+    }
+
+
+def _host_count(hosts: str) -> int:
+    """Of a list such as "a[01-04,07],b1"."""
+    total = 0
+    for host in re.findall(r"(?:[^,\[]|\[[^\]]*+\])++", hosts):
+        copies = 1
+        for group in re.findall(r"\[([^\]]*+)\]", host)[:4]:
+            copies *= sum(
+                int(last or first) - int(first) + 1 for first, last in pattern("(INT)(?:-(INT))?").findall(group)
+            )
+        total += copies
+    return total
+
+
+def _exported(text: str) -> Iterator[Run]:
+    for at, report in json_objects(text):
+        last, way = mapping(report.get("last_done")), str(report.get("phase_type")).lower()
+        if way in ("read", "write") and (rate := times(last.get("bytes/s"), 1 / GB)):
+            yield Run(
+                at, with_duration({f"{way}_gb_s": rate, f"{way}_duration_s": times(last.get("elapsed_time_ms"), 0.001)})
+            )
+    names: list[str] = []
+    for line in re.finditer(r"(?m)^.{1,8000}$", text) if "MiB/s [last]" in text else ():
+        cells = next(csv.reader([line[0]]))
+        names = cells if "MiB/s [last]" in cells else names
+        row = dict(zip(names, cells, strict=False))
+        if (way := row.get("operation", "").lower()) in ("read", "write") and (
+            rate := times(row.get("MiB/s [last]"), MIB / GB)
+        ):
+            metrics: Metrics = {f"{way}_gb_s": rate, f"{way}_duration_s": times(row.get("time ms [last]"), 0.001)}
+            yield Run(line.start(), with_duration(metrics | {"nodes": whole(row.get("hosts"))}))

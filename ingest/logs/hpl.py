@@ -1,0 +1,28 @@
+"""HPL (High-Performance Linpack), with NVIDIA's, AMD's and Intel's builds.
+
+`tflops` is from the result row, never from progress lines. `passed` is the residual check, and is absent where none is
+printed. Conditions: `problem_size`, `ranks`, `duration_s` and `complete`.
+"""
+
+from collections.abc import Iterator
+
+from ingest.logs.scanning import Metrics, Run, pattern, sections
+
+SIGNS = ("Gflops", "GFLOPS", "Ax-b")
+
+_ROW = r"\bW[RC0-9][0-9A-Za-z]{1,14} (INT) INT (INT) (INT) (NUM) (NUM)"
+
+
+def runs(text: str) -> Iterator[Run]:
+    for offset, part in sections(_ROW, text):
+        if row := pattern(_ROW).match(part):
+            check = pattern(r"\.{3} ?(PASSED|FAILED)").search(part)
+            metrics: Metrics = {
+                "tflops": float(row[5]) / 1000,
+                "passed": check[1] == "PASSED" if check else None,
+                "problem_size": int(row[1]),
+                "ranks": int(row[2]) * int(row[3]),
+                "duration_s": float(row[4]),
+                "complete": bool(check),
+            }
+            yield Run(offset, metrics)

@@ -1,0 +1,48 @@
+"""IO500, as its summary or its result file.
+
+`read_gb_s` and `write_gb_s` are the ior-easy phases, `hard_read_gb_s` and `hard_write_gb_s` the ior-hard ones, and
+`score`, `bandwidth_score` and `metadata_score` as printed. Conditions: `duration_s`, `read_duration_s`,
+`write_duration_s`, `nodes`, `ranks`, `passed` (nothing is marked invalid) and `complete`.
+"""
+
+from collections.abc import Iterator
+
+from ingest.logs.scanning import GB, GIB, Metrics, Run, count, has, pattern, times, with_duration
+
+SIGNS = ("[RESULT", "[SCORE", "[ior-easy-")
+
+# Early versions print "GB/s" for what is GiB/s.
+_PHASE = (
+    r"\bior[_-](easy|hard)[_-](read|write)"
+    r"(?: (NUM) Gi?B/s ?: ?time (NUM)|\](?:(?!\n\[)(?s:.)){0,3000}?\bscore ?= ?(NUM))"
+)
+_SCORE = r"\[SCORE ?\] Bandwidth (NUM) Gi?B/s ?: IOPS (NUM) k\w{4} ?: TOTAL (NUM)(?: \[INVALID\])?"
+_FILE_SCORE = r"\[SCORE\] MD ?= ?(NUM) BW ?= ?(NUM) SCORE ?= ?(NUM)(?: \[INVALID\])?"
+
+
+def runs(text: str) -> Iterator[Run]:
+    start = 0
+    ends = [score.end() for score in pattern(f"{_SCORE}|{_FILE_SCORE}").finditer(text)]
+    for end in [*ends, len(text)]:
+        part = text[start:end]
+        phases = list(pattern(_PHASE).finditer(part))
+        printed, filed = pattern(_SCORE).search(part), pattern(_FILE_SCORE).search(part)
+        metrics: Metrics = {}
+        for phase in phases:
+            kind = "hard_" if phase[1] == "hard" else ""
+            metrics[f"{kind}{phase[2]}_gb_s"] = times(phase[3] or phase[5], GIB / GB)
+            if not kind:
+                metrics[f"{phase[2]}_duration_s"] = times(phase[4])
+        if score := printed or filed:
+            bandwidth, metadata = (score[1], score[2]) if printed else (score[2], score[1])
+            metrics |= {
+                "score": float(score[3]),
+                "bandwidth_score": float(bandwidth),
+                "metadata_score": float(metadata),
+            }
+        if first := next(iter(phases), score):
+            invalid = has(r"(?i)\[INVALID\]|RESULT-invalid", part)
+            metrics |= {"passed": False if invalid else bool(score) or None, "complete": bool(score)}
+            metrics |= {"nodes": count(r"\bnodes ?= ?(INT)", part), "ranks": count(r"\bprocs ?= ?(INT)", part)}
+            yield Run(start + first.start(), with_duration(metrics))
+        start = end

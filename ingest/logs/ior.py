@@ -1,0 +1,135 @@
+"""IOR, as text or JSON.
+
+`read_gb_s` and `write_gb_s` are the mean of the repetitions, and `read_max_gb_s` and `write_max_gb_s` the best.
+Conditions: `nodes`, `ranks`, `duration_s`, `read_duration_s`, `write_duration_s`, `data_gb`, `block_bytes` (the transfer
+size), `random`, `direct_io`, `fsync`, `reordered` (no client reads back what it wrote), `errors` and `complete`.
+"""
+
+from collections.abc import Iterator
+from statistics import fmean
+from typing import Any
+
+from ingest.logs.scanning import (
+    GB,
+    MIB,
+    Metrics,
+    Run,
+    count,
+    has,
+    json_objects,
+    mappings,
+    pattern,
+    sections,
+    size,
+    times,
+    whole,
+    with_duration,
+    word,
+)
+
+SIGNS = ("IOR", "bw(MiB/s)", "Max(MiB)", "Max Write:", "Max Read:", "bwMeanMIB")
+
+_SCALE = MIB / GB
+_SUMMARY = r"\b(write|read) (NUM) NUM (NUM)((?: (?:NUM|NA)){14,24}) (?!write|read)[A-Z]"
+_OLD_SUMMARY = r"\b(write|read) (NUM) NUM (NUM)(?: NUM){5} (NUM)"
+_REPETITION = r"\b(write|read) (NUM)(?: (?:NUM|-)){5,7} (NUM) INT(?![\d.])"
+
+
+def runs(text: str) -> Iterator[Run]:
+    for at, report in json_objects(text):
+        yield from _json_runs(at, report)
+    for offset, part in sections(r"IOR-\d[^:\n]{0,30}: MPI Coordinated", text):
+        done = 0
+        # Excerpts of several runs come without banners, so each summary closes a run too.
+        for summary in pattern(
+            r"Operation Max ?\(MiB\)(?s:.){0,500}?(?=\b(?:write|read) \d)(?:\s*+(?:write|read) .*)++"
+        ).finditer(part):
+            found = list(_summarised(offset + summary.start(), summary[0], part[done : summary.start()]))
+            yield from found
+            done = summary.end() if found else done
+        if not done or "bw(MiB/s)" in part[done:]:
+            yield from _unsummarised(offset + done, part[done:])
+
+
+def _conditions(head: str) -> Metrics:
+    command = word(r"Command line(?: used)? ?: ?([^\n]{1,2000})", head) or word(r"\bior( -[^\n]{1,2000})", head)
+    ranks = count(r"\btasks ?: ?(INT)|\bclients ?= ?(INT)", head)
+    per_node = count(r"\((INT) per node\)|clients per node ?: ?(INT)", head)
+
+    def flag(source: str) -> bool | None:
+        return has(rf"(?<!\S)'?(?:{source})(?![\w=-])", command) if command else None
+
+    return {
+        "nodes": count(r"\bnodes ?: ?(INT)", head) or (-(-ranks // per_node) if ranks and per_node else None),
+        "ranks": ranks,
+        "data_gb": times(size(word(r"aggregate filesize ?[:=] ?(NUM \w{1,5})", head)), 1 / GB),
+        "block_bytes": size(word(r"xfersize ?[:=] ?(NUM \w{1,5})", head)),
+        "random": has(r"in a file ?[:=] ?random", head) if "in a file" in head else None,
+        "direct_io": flag("--posix.odirect(?:=1)?|-B|useO_DIRECT=1"),
+        "fsync": flag("-[a-zA-Z]{0,5}[eY][wrFCkgv]{0,5}|fsync=1"),
+        "reordered": has("constant task offset|random task offset", head) if "inter file" in head else None,
+        "errors": len(pattern(r"\bERROR\b|incorrect data on|MPI_ABORT was").findall(head)),
+    }
+
+
+def _phase(way: str, mean: float, best: float, seconds: float | None) -> Metrics:
+    return {f"{way}_gb_s": mean * _SCALE, f"{way}_max_gb_s": best * _SCALE, f"{way}_duration_s": seconds}
+
+
+def _summarised(offset: int, summary: str, head: str) -> Iterator[Run]:
+    conditions = _conditions(head) | {"complete": True}
+    tests: dict[str, Run] = {}
+    for row in pattern(_SUMMARY).finditer(summary):
+        # Columns have been added in the middle over the years; the last thirteen have stayed.
+        *timings, test, tasks, per_node, _, _, _, _, _, _, _, _, transfer, total = row[4].split()
+        run = tests.setdefault(test, Run(offset + row.start(), dict(conditions)))
+        ranks, clients = whole(tasks), whole(per_node)
+        run.metrics.update(_phase(row[1], float(row[3]), float(row[2]), times(timings[5 if len(timings) > 5 else -1])))
+        run.metrics.update(ranks=ranks, block_bytes=whole(transfer))
+        run.metrics["data_gb"] = times(total, _SCALE if "aggs(MiB)" in summary else 1 / GB)
+        run.metrics["nodes"] = conditions["nodes"] or (-(-ranks // clients) if ranks and clients else None)
+    for row in () if tests else pattern(_OLD_SUMMARY).finditer(summary):
+        run = tests.setdefault("", Run(offset + row.start(), dict(conditions)))
+        run.metrics.update(_phase(row[1], float(row[3]), float(row[2]), float(row[4])))
+    return (Run(run.at, with_duration(run.metrics)) for run in tests.values())
+
+
+def _unsummarised(offset: int, part: str) -> Iterator[Run]:
+    conditions: Metrics = {}
+    head = ""
+    for start, table in sections(r"access bw\(MiB/s\)", part):
+        conditions |= {name: value for name, value in _conditions(head or table).items() if value is not None}
+        head = table
+        rows = list(pattern(_REPETITION).finditer(table)) if table.startswith("access") else []
+        bests = list(pattern(r"Max (Write|Read): (NUM) MiB/sec \(").finditer(table))
+        metrics: Metrics = {f"{best[1].lower()}_max_gb_s": float(best[2]) * _SCALE for best in bests}
+        # Without the repetitions, the best one is all there is.
+        metrics |= {name.replace("_max", ""): value for name, value in metrics.items()}
+        for way in ("write", "read"):
+            if own := [row for row in rows if row[1] == way]:
+                rates = [float(row[2]) for row in own]
+                metrics |= _phase(way, fmean(rates), max(rates), fmean(float(row[3]) for row in own))
+        if metrics:
+            complete = has("Finished|Run finished|Max (?:Write|Read):", table)
+            yield Run(
+                offset + start + (rows or bests)[0].start(),
+                with_duration(metrics) | conditions | {"complete": complete},
+            )
+
+
+def _json_runs(at: int, report: dict[str, Any]) -> Iterator[Run]:
+    tests: dict[str, Metrics] = {}
+    for row in mappings(report.get("summary")):
+        if row.get("operation") in ("read", "write") and (mean := times(row.get("bwMeanMIB"))):
+            ranks, per_node = whole(row.get("numTasks")), whole(row.get("tasksPerNode"))
+            metrics = tests.setdefault(
+                str(row.get("TestID")), _conditions(f"Command line: {report.get('Command line', '')}")
+            )
+            metrics |= _phase(row["operation"], mean, times(row.get("bwMaxMIB")) or mean, times(row.get("MeanTime")))
+            metrics |= {
+                "ranks": ranks,
+                "nodes": -(-ranks // per_node) if ranks and per_node else None,
+                "complete": True,
+            }
+            metrics |= {"block_bytes": whole(row.get("transferSize")), "data_gb": times(row.get("xsizeMiB"), _SCALE)}
+    return (Run(at, with_duration(metrics)) for metrics in tests.values())

@@ -1,0 +1,59 @@
+"""MLPerf Storage (DLIO), as `summary.json` or the `[METRIC]` lines of its log.
+
+`read_gb_s` is the training or checkpoint-load throughput and `write_gb_s` the checkpoint-save throughput; the tool's MB
+and GB are binary. `passed` says whether `utilisation_percent` met the workload's mark. Conditions: `gpu_count`
+(simulated accelerators), `nodes` and `data_gb`.
+"""
+
+from collections.abc import Iterator
+
+from ingest.logs.scanning import (
+    GB,
+    GIB,
+    MIB,
+    Metrics,
+    Run,
+    count,
+    figure,
+    json_objects,
+    mapping,
+    pattern,
+    sections,
+    times,
+    whole,
+    word,
+)
+
+SIGNS = ("train_au_", "[METRIC]", "checkpoint_io_mean")
+
+
+def runs(text: str) -> Iterator[Run]:
+    for at, report in json_objects(text):
+        metric = mapping(report.get("metric"))
+        read = times(metric.get("train_io_mean_MB_per_second"), MIB / GB)
+        metrics: Metrics = {
+            "read_gb_s": read or times(metric.get("load_checkpoint_io_mean_GB_per_second"), GIB / GB),
+            "write_gb_s": times(metric.get("save_checkpoint_io_mean_GB_per_second"), GIB / GB),
+            "utilisation_percent": times(metric.get("train_au_mean_percentage")),
+            "passed": _passed(metric.get("train_au_meet_expectation")),
+            "gpu_count": whole(report.get("num_accelerators")),
+            "nodes": whole(report.get("num_hosts")),
+            "data_gb": times(report.get("data_size_per_host_GB"), (whole(report.get("num_hosts")) or 1) * GIB / GB),
+        }
+        if metrics["read_gb_s"] or metrics["write_gb_s"]:
+            yield Run(max(at, text.find("_io_mean_", at)), metrics)
+    for offset, part in sections(r"Number of Simulated Accelerators", text):
+        if result := pattern(r"(?:Training|Checkpoint \w{4}) I/O Throughput \(").search(part):
+            read = figure(r"Training I/O Throughput \(Mi?B/second\): (NUM)", part, MIB / GB)
+            metrics = {
+                "read_gb_s": read or figure(r"load I/O Throughput \(Gi?B/second\): (NUM)", part, GIB / GB),
+                "write_gb_s": figure(r"save I/O Throughput \(Gi?B/second\): (NUM)", part, GIB / GB),
+                "utilisation_percent": figure(r"Training Accelerator Utilization \[AU\] \(%\): (NUM)", part),
+                "passed": _passed(word(r"train_au_meet_expectation: (\w+)", part)),
+                "gpu_count": count(r"Simulated Accelerators: (INT)", part),
+            }
+            yield Run(offset + result.start(), metrics)
+
+
+def _passed(verdict: object) -> bool | None:
+    return None if verdict is None else verdict == "success"

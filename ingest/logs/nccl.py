@@ -1,0 +1,109 @@
+"""nccl-tests and rccl-tests.
+
+`peak_busbw_gb_s` is the best bus bandwidth of any row, `large_busbw_gb_s` that of the largest message, and
+`avg_busbw_gb_s` the tool's own average, which tiny messages drag down. Conditions: `collective`, `ranks`, `nodes`,
+`gpu_model`, `max_message_bytes`, `errors` (wrong values), `validated`, `complete` (the footer is there) and `passed`.
+"""
+
+import re
+from collections.abc import Iterator
+
+from ingest.logs.scanning import Metrics, Run, count, figure, has, pattern, word
+
+SIGNS = ("busbw", "Avg bus bandwidth", "nThread", "NCCL")
+
+_TIMING = r"(NUM) (INT\.INT) (INT\.INT|\d{4,6}+) (N/A|NUM|-?nan|inf)(?![\w.])"
+_ROW = (
+    r"(?<![\w.-])(INT) INT (?:b?float\w{0,4}|half|double|u?int\w{0,2}|char|f[p8]\w{1,8}|bf\w{1,8})"
+    rf"(?: (sum|prod|min|max|avg|none|mulsum))?(?: (-?INT))? {_TIMING}(?: {_TIMING})?"
+)
+_DEBUG = re.compile(
+    r"(?:[A-Za-z][\w.-]{0,63}+:\d++:\d++ \[\d++\] (?:\S{1,80} )?)?NCCL (?:INFO|WARN) .*|NCCL version .*"
+)
+_RANK = r"Rank (INT)(?: Group INT)? Pid INT on (\S{1,99}) device INT \[[^\]]{0,20}\][^\S\n]?([^\n#]{0,60})"
+_COLLECTIVE = (
+    r"(all_reduce|all_gather|reduce_scatter|alltoallv?|broadcast|sendrecv|scatter|gather|hypercube|reduce)_perf"
+)
+_FAILURE = r"Test (?:NCCL|CUDA|HIP) failure|Test failure|Test timeout|Segmentation fault|exited on signal|CANCELLED AT"
+_FOOTER = r"Avg bus bandwidth ?: ?(NUM)"
+
+
+def runs(text: str) -> Iterator[Run]:
+    # Debug lines can land in the middle of a row. Blanks keep the offsets.
+    quiet = _DEBUG.sub(lambda line: " " * len(line[0]), text) if "NCCL " in text else text
+    start = 0
+    for end in _ends(quiet):
+        rows = list(pattern(_ROW).finditer(quiet, start, end))
+        part = quiet[start:end]
+        if (
+            rows
+            or (has(_FOOTER, part) and "Out of bounds values" in part)
+            or ("nThread" in part and has(_FAILURE, part))
+        ):
+            metrics = _devices(part, text[start:end]) | _outcome(rows, part)
+            best = max(rows, key=_busbw, default=None)
+            last = pattern(f"{_FOOTER}|{_FAILURE}").search(part)
+            yield Run(best.start() if best else start + (last.start() if last else 0), metrics)
+        start = end
+
+
+def _ends(text: str) -> Iterator[int]:
+    """A run ends at its footer, or else where the next one's heading starts."""
+    begun = False
+    marks = rf"(?P<footer>{_FOOTER})|(?P<head>Collective test starting|nThread INT|size count type)|{_ROW}|Test failure"
+    for mark in pattern(marks).finditer(text):
+        if mark["footer"] or (mark["head"] and begun):
+            yield mark.end() if mark["footer"] else mark.start()
+        begun = not (mark["footer"] or mark["head"])
+    yield len(text)
+
+
+def _busbw(row: re.Match[str]) -> float:
+    return max(float(row[6]), float(row[10] or 0))
+
+
+def _devices(part: str, with_debug: str) -> Metrics:
+    devices = {int(rank): (host, model.strip()) for rank, host, model in pattern(_RANK).findall(part)}
+    ranks = max(devices) + 1 if devices else count(r"\bn[rR]anks (INT)", with_debug)
+    # People trim the list of ranks, and then the hosts cannot be counted.
+    listed = devices and len(devices) >= max(devices)
+    return {
+        "ranks": ranks,
+        "nodes": len({host for host, _ in devices.values()}) if listed else count(r"\bnNodes (INT)", with_debug),
+        "gpu_model": next((model for _, model in devices.values()), "") or None,
+    }
+
+
+def _outcome(rows: list[re.Match[str]], part: str) -> Metrics:
+    checks = [check for row in rows for check in (row[7], row[11]) if check and check != "N/A"]
+    # Old versions print the largest rounding error, such as 5e-07, where new ones count wrong values.
+    wrong = sum(int(check) for check in checks if check.isdecimal())
+    errors = max(wrong, count(r"Out of bounds values ?: ?(INT)", part) or 0)
+    complete = has(rf"{_FOOTER}|Out of bounds values", part)
+    failed = errors > 0 or has(r"INT FAILED|bandwidth ?: ?NUM FAILED", part) or (not complete and has(_FAILURE, part))
+    largest = max(rows, key=lambda row: int(row[1]), default=None)
+    return {
+        "peak_busbw_gb_s": max(map(_busbw, rows), default=None),
+        "large_busbw_gb_s": _busbw(largest) if largest else None,
+        "avg_busbw_gb_s": figure(_FOOTER, part),
+        "collective": _collective(largest, part[: part.find(rows[0][0])] if rows else part),
+        "max_message_bytes": int(largest[1]) if largest else None,
+        "errors": errors,
+        "validated": bool(checks) and not has("validation: 0", part),
+        "complete": complete,
+        "passed": False if failed else True if complete else None,
+    }
+
+
+def _collective(row: re.Match[str] | None, head: str) -> str | None:
+    """As the log names it, or else from the ratio of bus to algorithm bandwidth, which is over 1 for all-reduce alone."""
+    ratio = float(row[6]) / float(row[5]) if row and float(row[5]) >= 0.5 else 0
+    if ratio > 1.1:
+        return "all_reduce"
+    if named := word(_COLLECTIVE, re.sub(r"concluded: \w+", "", head)):
+        return named
+    if not (row and ratio):
+        return None
+    if row[2] in (None, "none"):
+        return "other"
+    return "reduce_scatter" if ratio < 0.999 else "all_reduce" if row[3] in (None, "-1") else "reduce"

@@ -1,0 +1,87 @@
+"""Find the benchmark runs in a document, whether it is a log or has one pasted in."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from itertools import accumulate
+
+from domain.measurement import Measurement, Tool
+from ingest.document import Document, Place, Table
+from ingest.logs import (
+    dcgm,
+    elbencho,
+    fio,
+    gdsio,
+    gpu_burn,
+    hpl,
+    io500,
+    ior,
+    mdtest,
+    mlperf_storage,
+    nccl,
+    nvidia_smi,
+    perftest,
+    vllm,
+)
+from ingest.logs.cleaning import clean_lines
+from ingest.logs.scanning import Run
+
+_TOOLS: dict[Tool, tuple[tuple[str, ...], Callable[[str], Iterable[Run]]]] = {
+    "nccl-tests": (nccl.SIGNS, nccl.runs),
+    "dcgm": (dcgm.SIGNS, dcgm.runs),
+    "fio": (fio.SIGNS, fio.runs),
+    "ior": (ior.SIGNS, ior.runs),
+    "mdtest": (mdtest.SIGNS, mdtest.runs),
+    "io500": (io500.SIGNS, io500.runs),
+    "elbencho": (elbencho.SIGNS, elbencho.runs),
+    "gdsio": (gdsio.SIGNS, gdsio.runs),
+    "mlperf-storage": (mlperf_storage.SIGNS, mlperf_storage.runs),
+    "perftest": (perftest.SIGNS, perftest.runs),
+    "gpu-burn": (gpu_burn.SIGNS, gpu_burn.runs),
+    "hpl": (hpl.SIGNS, hpl.runs),
+    "nvidia-smi": (nvidia_smi.SIGNS, nvidia_smi.runs),
+    "vllm": (vllm.SIGNS, vllm.runs),
+}
+_PASTED_QUOTE = 200
+
+
+def read_measurements(document: Document) -> tuple[Measurement, ...]:
+    """One measurement for each run, in the order of the file."""
+    pasted = [] if document.text else _pasted_lines(document)
+    raw = document.text or "\n".join(text for text, _ in pasted)
+    tools = {tool: read for tool, (signs, read) in _TOOLS.items() if any(sign in raw for sign in signs)}
+    if not tools:
+        return ()
+    lines = clean_lines(raw.split("\n"))
+    text = "\n".join(line for _, line in lines)
+    starts = list(accumulate((len(line) + 1 for _, line in lines), initial=0))
+    found = []
+    for tool, read in tools.items():
+        for run in read(text):
+            position = bisect_right(starts, run.at) - 1
+            index, words = lines[position]
+            if len(words) > _PASTED_QUOTE:
+                words = words[run.at - starts[position] :][:_PASTED_QUOTE]
+            source = document.source(pasted[index][1] if pasted else Place(line=index + 1), words)
+            found.append((run.at, Measurement(tool=tool, metrics=_shown(run), source=source)))
+    return tuple(measurement for _, measurement in sorted(found, key=lambda pair: pair[0]))
+
+
+def _shown(run: Run) -> dict[str, bool | int | float | str]:
+    return {
+        name: round(value, 6) if isinstance(value, float) else value
+        for name, value in run.metrics.items()
+        if value is not None and (not isinstance(value, float) or math.isfinite(value))
+    }
+
+
+def _pasted_lines(document: Document) -> list[tuple[str, Place]]:
+    """A page's reader may have run a log's lines together or made a table of them. The patterns allow for both."""
+    lines = []
+    for block in document.blocks:
+        if isinstance(block, Table):
+            for row in block.rows:
+                lines.append((" ".join(cell.text for cell in row if not cell.merged), row[0].place))
+        elif block.type == "heading" or block.role not in ("margin", "quoted"):
+            lines.append((block.text, block.place))
+    return [(line, place) for text, place in lines for line in text.split("\n")]
