@@ -60,7 +60,9 @@ class Assumptions(Model):
     storage_fill: float = setting(0.8, "Fullest that storage should run", gt=0, le=1)
     measured_share: float = setting(0.7, "Measured rate over quoted", "Less than this is a wide gap.", ge=0, le=1)
     least_test_s: float = setting(60, "Shortest storage test that counts as sustained", unit="s", ge=0)
+    client_memory_gb: float = setting(1024, "Memory of a test client", "Where the bid gives none.", "GB", gt=0)
 
+    rack_units: int = setting(42, "Height of a rack", "Where the tender gives none.", "U", gt=0)
     allowances: Allowances = setting(Allowances(), "Allowances", "For lesser devices that have no figures.")
     unitemised_share: float = setting(
         0.2, "Equipment that is not itemised", "Its most draw, as a share of the GPU servers'.", ge=0

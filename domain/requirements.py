@@ -9,13 +9,14 @@ from domain.statements import TestKind
 from domain.system import Cooling
 
 
-def _version_text(value: object) -> object:
+def numbered(value: object) -> object:
+    """A version or a clause number as text."""
     if isinstance(value, float):
-        raise ValueError(f'put a version in quotes, such as "{value}": as a number, 12.10 would be read as 12.1')
+        raise ValueError(f'put it in quotes, such as "{value}": as a number, 12.10 would be read as 12.1')
     return str(value) if isinstance(value, int) else value
 
 
-Version = Annotated[str, StringConstraints(pattern=r"^\d+(\.\d+)*$"), BeforeValidator(_version_text)]
+Version = Annotated[str, StringConstraints(pattern=r"^\d+(\.\d+)*$"), BeforeValidator(numbered)]
 TrainingMethod = Literal["full", "lora", "qlora"]
 
 

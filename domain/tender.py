@@ -12,7 +12,7 @@ from domain.award import Award, Commercial, Lifetime
 from domain.base import Model, setting
 from domain.catalogue import Catalogue, built_in
 from domain.finding import Envelope, Severity
-from domain.requirements import Acceptance, Fabric, Facility, Operations, Storage, Support, Workload
+from domain.requirements import Acceptance, Fabric, Facility, Operations, Storage, Support, Workload, numbered
 
 # YAML 1.1 reads a bare `off`, and Norway's `NO`, as false.
 CountryCode = Annotated[
@@ -23,7 +23,7 @@ CountryCode = Annotated[
 RuleSeverity = Annotated[
     Literal["blocking", "advisory", "off"], BeforeValidator(lambda value: "off" if value is False else value)
 ]
-Clause = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) in (int, float) else value)]
+Clause = Annotated[str, BeforeValidator(numbered)]
 CurrencyCode = Annotated[str, StringConstraints(to_upper=True, strip_whitespace=True, pattern=r"^[A-Za-z]{3}$")]
 
 
