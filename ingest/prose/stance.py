@@ -68,7 +68,7 @@ def stance(sentence: Sentence, figure: Figure) -> str:
         return after
     if before not in ("", "we"):
         return before
-    if around := _from_surroundings(sentence):
+    if around := from_surroundings(sentence):
         return around
     if not before and sentence.owner != "bidder" and is_assented_to(sentence):
         return "required"
@@ -291,7 +291,7 @@ def _only_widens(sentence: Sentence, cue: Cue) -> bool:
     )
 
 
-def _from_surroundings(sentence: Sentence) -> str:
+def from_surroundings(sentence: Sentence, nearby: bool = True) -> str:
     """What the label, the heading or a neighbour says of the whole sentence."""
     for holder in (sentence.lead if sentence.lead and sentence.lead.owner != "buyer" else None, sentence.heading):
         if (
@@ -314,6 +314,8 @@ def _from_surroundings(sentence: Sentence) -> str:
         and not (sentence.has("stance", "offer") or sentence.owner == "bidder")
     ):
         return "reference"
+    if not nearby:
+        return ""
     previous, following = sentence.previous, sentence.following
     if previous and sentence.has("pronoun", "back") and (cues := previous.cues("stance", *ASIDE, "required", "offer")):
         if cues[-1].name != "offer" and not (cues[-1].name == "required" and sentence.has("stance", "we")):

@@ -1,0 +1,1 @@
+"""Rebuilds the prose reader's classifier. Not part of the installed product."""
