@@ -6,7 +6,9 @@ from domain.money import format_money
 from domain.ranking import Standing
 from domain.tender import Tender
 from scoring.offer import ZERO
-from scoring.standings import Candidate
+from scoring.standings import Candidate, cite
+
+_MOST_SPELT_OUT = 3
 
 
 def _count(number: int, noun: str) -> str:
@@ -93,22 +95,26 @@ def conditions(tender: Tender, candidates: Sequence[Candidate], standings: Seque
         if each.rank == 1:
             yield from (f"{each.bid}: {text}" for text in _of_the_winner(tender, by_name[each.bid], each))
         elif each.rank is None and each.status == "provisional":
-            yield f"{each.bid}: {' '.join(each.reasons)}"
+            yield f"{each.bid}: {each.reasons[0]}"
         if each.price and each.price.abnormally_low:
-            yield f"{each.bid}: its price looks abnormally low, {each.price.abnormally_low}. Ask for an explanation."
+            yield f"{each.bid}: Its price looks abnormally low, {each.price.abnormally_low}. Ask for an explanation."
     if len(ranked) == 1 and len(standings) > 1:
         yield "Only one bid is ranked, so competition has not shown its price to be reasonable."
 
 
 def _of_the_winner(tender: Tender, candidate: Candidate, standing: Standing) -> Iterator[str]:
-    yield from standing.reasons
+    cited = {cite(finding) for finding in candidate.open} if len(candidate.open) > _MOST_SPELT_OUT else set()
+    yield from (reason for reason in standing.reasons if reason not in cited)
+    if cited:
+        titles = "; ".join(dict.fromkeys(finding.title for finding in candidate.open))
+        yield f"It has yet to show that it meets {len(candidate.open)} requirements: {titles}."
     for finding in candidate.entry.findings:
         if finding.ruling and finding.ruling.verdict == "waived":
             yield f"{finding.title} was waived by {finding.ruling.who}: {finding.ruling.reason}"
     if price := standing.price:
         if price.correction:
             corrected = format_money((price.quoted or 0) + price.correction, price.currency)
-            yield f"the vendor must accept its price as corrected, {corrected}."
+            yield f"The vendor must accept its price as corrected, {corrected}."
         if price.loadings:
             loaded = format_money(sum(each.amount or 0 for each in price.loadings), tender.currency)
-            yield f"its evaluated price includes {loaded} of loadings, which are not part of its offer."
+            yield f"Its evaluated price includes {loaded} of loadings, which are not part of its offer."

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
-from itertools import product
 
 from domain.bid import Bid
 from domain.finding import Finding
@@ -67,19 +66,23 @@ def number(bid: Bid, key: str) -> float | None:
 
 def read_offer(tender: Tender, bid: Bid) -> Offer:
     quote = _convert(tender, _quote(tender, bid))
-    base = [line for line in bid.lines if not line.optional]
-    priced = {line.id for line in base if line.amount}
-    outermost = [line for line in base if line.parent not in priced]
+    base = _priced(tender, quote, [line for line in bid.lines if not line.optional])
+    options = _priced(tender, quote, [line for line in bid.lines if line.optional])
     # A quote may price a server and its parts, or print amounts per system. The total shows which reading is right.
-    lines, per_system = min(
-        product((outermost, base), (True, False)),
-        key=lambda way: abs(total(_priced(tender, quote, *way)) - (quote.converted or ZERO)),
+    priced = {each.line.id for each in base}
+    outermost = tuple(each for each in base if each.line.parent not in priced)
+    readings = [(_for_all_systems(lines), _for_all_systems(options)) for lines in (outermost, base)]
+    readings += [(lines, options) for lines in (outermost, base)]
+    return Offer(bid, quote, *min(readings, key=lambda each: abs(total(each[0]) - (quote.converted or ZERO))))
+
+
+def _for_all_systems(lines: Iterable[Priced]) -> tuple[Priced, ...]:
+    return tuple(
+        each if each.line.multiplier == 1 else Priced(each.line, each.amount * each.line.multiplier) for each in lines
     )
-    options = [line for line in bid.lines if line.optional]
-    return Offer(bid, quote, _priced(tender, quote, lines, per_system), _priced(tender, quote, options, per_system))
 
 
-def _priced(tender: Tender, quote: Price, lines: list[Line], per_system: bool) -> tuple[Priced, ...]:
+def _priced(tender: Tender, quote: Price, lines: list[Line]) -> tuple[Priced, ...]:
     found = []
     for line in lines:
         amount = line.amount
@@ -87,7 +90,7 @@ def _priced(tender: Tender, quote: Price, lines: list[Line], per_system: bool) -
             amount = line.unit_price * line.quantity * line.price_factor
         rate = tender.rate(line.currency or "") or (quote.rate if line.currency in (None, "$") else None)
         if amount and rate and line.price_state != "included":
-            found.append(Priced(line, cents(amount * rate * (line.multiplier if per_system else 1))))
+            found.append(Priced(line, cents(amount * rate)))
     return tuple(found)
 
 

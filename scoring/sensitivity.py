@@ -13,6 +13,7 @@ from scoring.standings import Candidate, field_of, stand
 
 CLOSE_POINTS = 1.0
 CLOSE_PRICE = 0.02
+_FULL_POINTS = "earns full points on all it left open"
 _FURTHEST = 1000  # times the present cost, up or down
 
 Outcome = tuple[str, str, tuple[str, ...]]  # a scenario's kind, label and winners
@@ -104,7 +105,7 @@ def _questions(
             label = f"{each.bid}'s unknown price proves to be half the lowest"
             yield "question", label, methods.winners(award, {**field, each.bid: trial})
         elif best > (each.technical or 0) and (award.method != "lowest-price" or each.bid not in field):
-            label = f"{each.bid} earns full points on all it left open"
+            label = f"{each.bid} {_FULL_POINTS}"
             yield "question", label, methods.winners(award, {**field, each.bid: Contender(best, float(each.cost))})
 
 
@@ -123,7 +124,7 @@ def _assumptions(
     for code in sorted(currencies & set(tender.fx) - {tender.currency}) if len(currencies) > 1 else ():
         for factor, way in ((Decimal("1.1"), "higher"), (Decimal("0.9"), "lower")):
             moved = tender.model_copy(update={"fx": {**tender.fx, code: tender.fx[code] * factor}})
-            repriced = Candidate.of(moved, [each.entry for each in candidates])
+            repriced = [each.at_rates(moved, code) for each in candidates]
             yield "exchange-rate", f"the {code} rate is 10% {way}", _rerun(moved, repriced)
     if tender.award.cost == "lifetime" and (tariff := tender.lifetime.tariff):
         for factor, way in ((Decimal("1.25"), "higher"), (Decimal("0.75"), "lower")):
@@ -147,13 +148,22 @@ def _summary(tender: Tender, found: Sensitivity, winner: str, ranked: int) -> It
             result, way = ("loses", "rises") if each.bid == winner else ("wins", "falls")
             amount = format_money(round(each.cost), tender.currency)
             yield f"{each.bid} {result} if its {cost} {way} by {abs(each.change):.1%}, to {amount}."
-    changed = [each for each in found.scenarios if each.changes]
+    yield from _what_ifs(found.scenarios)
+
+
+def _what_ifs(scenarios: Sequence[Scenario]) -> Iterator[str]:
+    changed = [each for each in scenarios if each.changes]
+    hopefuls = [each for each in changed if each.label.endswith(_FULL_POINTS) and len(each.winners) == 1]
+    if hopefuls:
+        rivals = " or ".join(each.winners[0] for each in hopefuls)
+        yield f"{rivals} would win if it earned full points on all it left open."
     for scenario in changed:
         names = scenario.winners
         result = f"{names[0]} wins" if len(names) == 1 else f"{' and '.join(names)} tie" if names else "no bid is left"
-        yield f"{scenario.label}, {result}."
-    kinds, changing = {each.kind for each in found.scenarios}, {each.kind for each in changed}
-    if "removal" in kinds - changing:
+        if scenario not in hopefuls:
+            yield f"{scenario.label}, {result}."
+    steady = {each.kind for each in scenarios} - {each.kind for each in changed}
+    if "removal" in steady:
         yield "Removing any one loser does not change the winner."
-    if "question" in kinds - changing:
+    if "question" in steady:
         yield "No rival's answers to open questions could change the winner."

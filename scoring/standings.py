@@ -1,7 +1,7 @@
 """Gates, then prices, then ranks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from domain.award import Award
@@ -51,6 +51,13 @@ class Candidate:
             )
         return candidates
 
+    def at_rates(self, tender: Tender, currency: str) -> Self:
+        """The same bid where the tender's rate for `currency` has moved."""
+        if self.offer is None or self.offer.quote.currency != currency:
+            return self
+        offer = read_offer(tender, self.offer.bid)
+        return replace(self, offer=offer, scope=read_scope(offer))
+
 
 def stand(tender: Tender, candidates: Sequence[Candidate]) -> tuple[tuple[ScoredCriterion, ...], list[Standing]]:
     """The criteria that count, and every bid's standing, best first."""
@@ -81,7 +88,7 @@ def _costs(
     return price, lifetime_cost(tender, offer.bid, price, candidate.draw, scope, others)
 
 
-def _cited(finding: Finding) -> str:
+def cite(finding: Finding) -> str:
     clause = f" (clause {finding.clause})" if finding.clause else ""
     ruling = finding.ruling
     return f"{finding.title}{clause}: " + (
@@ -110,7 +117,7 @@ def _standing(
         below = "It has no technical points, so it has no price per point."
     status: Status
     if _is_out(award, candidate, technical):
-        status, reasons = "disqualified", [_cited(each) for each in _roots(candidate.failed)] or [below]
+        status, reasons = "disqualified", [cite(each) for each in _roots(candidate.failed)] or [below]
     else:
         reasons = [f"{below} Answers to its open points could change that." if below else ""]
         if price is None:
@@ -120,7 +127,7 @@ def _standing(
         else:
             reasons.append(price.doubt)
         reasons += [f"{title} has not been marked." for title in technical.unmarked]
-        reasons = [reason for reason in reasons if reason] + [_cited(each) for each in _roots(candidate.open)]
+        reasons = [reason for reason in reasons if reason] + [cite(each) for each in _roots(candidate.open)]
         status = "provisional" if reasons else "qualified"
     return Standing(
         bid=candidate.name,

@@ -1,6 +1,7 @@
 """The years that a support or licence line covers, read from its description."""
 
 import re
+from functools import lru_cache
 
 from domain.base import knowledge
 
@@ -23,6 +24,7 @@ _TERM = re.compile(rf"(?<![\w.])(\d\d?)[ -]?(?:(?:additional|further|extra|more)
 _LONGEST_TEXT = 500
 
 
+@lru_cache(maxsize=8192)
 def _plain(text: str) -> str:
     return _NUMBER_WORD.sub(lambda found: _DIGITS[found[0]], " ".join(text[:_LONGEST_TEXT].casefold().split()))
 

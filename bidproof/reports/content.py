@@ -204,7 +204,7 @@ def table_notes(evaluation: Evaluation) -> str:
     """The small print under the first page's table."""
     rest = len(evaluation.bids) - MOST_ON_FIRST_PAGE
     hourly = any(bid.standing.lifetime and bid.standing.lifetime.per_gpu_hour for bid in evaluation.bids)
-    notes = [f"The first {MOST_ON_FIRST_PAGE} bids are shown; the pages that follow have the other {rest} too."] * (
+    notes = [f"The first {MOST_ON_FIRST_PAGE} bids are shown; the other {rest} are on the pages that follow."] * (
         rest > 0
     )
     if hourly:

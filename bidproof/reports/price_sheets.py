@@ -17,6 +17,10 @@ from domain.ranking import Price
 from scoring.price import GROUPS
 
 _MOST_LINES_OF_A_GROUP = 8
+_OUTLIERS = (
+    "HIGH is half as much again as the other bids' median, and LOW a third less. "
+    "Vendors bundle differently, so either is a question to ask, not a fault. "
+)
 
 
 def _price(bid: EvaluatedBid) -> Price:
@@ -83,7 +87,7 @@ def price_bridge(grid: Grid, evaluation: Evaluation) -> Links:
         label = f"Corrected price against the budget of {format_money(budget, tender.currency)}"
         step(label, "change", lambda p: p.converted and p.converted / budget - 1, f"=@{converted}/{budget:f}-1")
     if any(each.what_if for each in prices):
-        sheet.band("What-if only: the tender does not ask for these loadings, so they are not counted")
+        sheet.band("What-if loadings: not asked for, not counted")
         _loading_rows(grid, money, what_if=True)
     if any(each.evaluated for each in prices):
         parts = [("Corrected price", converted)]
@@ -125,8 +129,10 @@ def _price_notes(bid: EvaluatedBid) -> list[str]:
 
 def bom_comparison(grid: Grid, evaluation: Evaluation) -> None:
     priced = any(_price(bid).groups for bid in grid.bids)
-    about = "Vendors bundle differently, so a high or low part is a question to ask, not a fault. " * priced
-    grid.sheet.title("Bill of materials", f"{about}The largest lines of each kind are listed; lines.csv has them all.")
+    about = _OUTLIERS * priced
+    grid.sheet.title(
+        "Bill of materials", f"{about}The largest lines of each kind are listed; the CSV of lines has them all."
+    )
     grid.header(evaluation.tender.currency if priced else None)
     if priced:
         _breakdown(grid)
@@ -158,7 +164,7 @@ def _breakdown(grid: Grid) -> None:
     rows = {label: grid.numbered([label], partial(amount, label)) for label in labels}
     formula = f"=SUM(@{min(rows.values())}:@{max(rows.values())})"
     grid.row(["Corrected price"], partial(_figure, "money", lambda p: p.converted, formula), "cell total")
-    grid.sheet.band("Price per GPU. High or low is half as much again, or a third less, than the other bids' median")
+    grid.sheet.band("Price per GPU")
     gpus = grid.numbered(["GPUs"], count)
     for label in labels:
         grid.row([label], partial(per_gpu, label))

@@ -5,7 +5,6 @@ from typing import Any
 
 NAVY, GREY, RULE = "#1F3552", "#59636E", "#D0D7DE"
 BASE: dict[str, Any] = {"font_name": "Calibri", "font_size": 10, "valign": "vcenter", "text_wrap": True}
-_RIGHT = {"align": "right", "indent": 1}
 
 STYLES: dict[str, dict[str, Any]] = {
     "title": {"font_size": 16, "bold": True, "font_color": NAVY},
@@ -23,7 +22,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "bold": {"bold": True},
     "estimate": {"italic": True},
     "left": {"align": "left"},
-    "right": {**_RIGHT},
+    "right": {"align": "right"},
     "centre": {"align": "center"},
     "indent": {"align": "left", "indent": 1},
     "code": {"font_name": "Courier New", "font_size": 8},
@@ -31,13 +30,13 @@ STYLES: dict[str, dict[str, Any]] = {
     "good": {"bold": True, "font_color": "#14602E", "bg_color": "#E6F4EA"},
     "bad": {"bold": True, "font_color": "#A3161B", "bg_color": "#FCE8E8"},
     "open": {"bold": True, "font_color": "#7A4B00", "bg_color": "#FFF3D6"},
-    "count": {**_RIGHT, "num_format": "#,##0"},
-    "number": {**_RIGHT, "num_format": "General"},
-    "points": {**_RIGHT, "num_format": "0.00"},
-    "percent": {**_RIGHT, "num_format": "0.0%"},
-    "change": {**_RIGHT, "num_format": "+0.0%;-0.0%;0.0%"},
-    "money": {**_RIGHT},
-    "cents": {**_RIGHT},
+    "count": {"align": "right", "num_format": "#,##0"},
+    "number": {"align": "right", "num_format": "General"},
+    "points": {"align": "right", "num_format": "0.00"},
+    "percent": {"align": "right", "num_format": "0.0%"},
+    "change": {"align": "right", "num_format": "+0.0%;-0.0%;0.0%"},
+    "money": {"align": "right"},
+    "cents": {"align": "right"},
     # These three qualify money: in another currency than the book's, or flagged in words as an outlier.
     "foreign": {},
     "high": {"bold": True, "bg_color": "#FFF3D6"},
