@@ -116,7 +116,7 @@ _CARD = re.compile(r"(?<![a-z])(pci-?e|nvl\b)", re.IGNORECASE)
 _GIGABYTES = re.compile(r"(?<![\d.])(\d{2,3}) ?(?:GB?|Go)\b")
 # Words that a model's name may carry without changing its shape.
 _MODEL_VARIANT = re.compile(
-    r"^.*/|^meta\W|\b(instruct|chat|base|it|hf|thinking|fp8|fp4|bf16|awq|gptq|int[48]|v0\.\d|2507|0528|0324)\b"
+    r"^.*/|\bmeta\b|\b(instruct|chat|base|it|hf|thinking|fp8|fp4|bf16|awq|gptq|int[48]|v0\.\d|2507|0528|0324)\b"
 )
 
 

@@ -15,6 +15,7 @@ class Rating(Model):
     quantity: int | None = None
     max_kw: float | None = None
     typical_kw: float | None = None
+    unqualified_kw: float | None = None  # a draw that is called neither maximum nor typical
     rack_units: float | None = None
     weight_kg: float | None = None
     source: Source
@@ -23,6 +24,7 @@ class Rating(Model):
 class RackItem(Model):
     name: str
     quantity: int  # in one rack
+    rest: bool = False  # no count is printed, as in "the storage nodes": all that no other rack holds
 
 
 class RackPlan(Model):
@@ -30,6 +32,7 @@ class RackPlan(Model):
 
     name: str
     count: int = 1  # racks filled alike
+    repeats: bool = False  # "each rack holds ...": there are as many as its first item fills
     items: tuple[RackItem, ...] = ()
     stated_kw: float | None = None  # of one rack
     stated_is_maximum: bool = False

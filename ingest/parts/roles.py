@@ -1,0 +1,178 @@
+"""What a description is of. Its head decides: "server with 8 GPUs" is a server and "cable for GPU" a cable."""
+
+import re
+from functools import cache, lru_cache
+
+from domain.base import knowledge
+from domain.catalogue import Catalogue
+from domain.lines import LineKind
+from ingest.parts import figures
+from ingest.parts.vocabulary import any_of, cue, says
+
+# A role is finer than a line's kind. Roles that are not listed here are of the kind "other".
+KINDS: dict[str, LineKind] = {
+    "gpu-server": "gpu-server",
+    "tray": "gpu-server",
+    "gpu": "gpu",
+    "adapter": "adapter",
+    "switch": "switch",
+    "optic": "optic",
+    "cable": "cable",
+    "storage": "storage",
+    "management": "management",
+    "power": "rack-power",
+    "rack": "rack-power",
+    "plumbing": "cooling",
+    "cdu": "cooling",
+    "rear-door": "cooling",
+    "licence": "licence",
+    "support": "support",
+    "service": "service",
+    "discount": "discount",
+}
+SERVERS = frozenset({"gpu-server", "storage", "management", "server"})
+INTANGIBLE = frozenset({"licence", "support", "service", "discount"})
+
+_PAUSE = re.compile(r"[,;:](?!\d)|[(\[|]| - | \+ |\. ")
+_COUNTED_CONTENT = re.compile(r"(?<=\S )\d{1,3} ?x ")
+_TERM = re.compile(r"(?<=\S )\d{1,2}[ -]?(?:y|yrs?|years?|jahre?|jaar|ans|months?|monate|maanden|mois)\b")
+_INSIDE = ("psu", "drive", "memory")
+_CONTENTS = {
+    "gpu": _INSIDE,
+    "server": (*_INSIDE, "adapter", "gpu", "part", "nothing"),
+    "switch": (*_INSIDE, "server", "nothing"),
+    "adapter": (*_INSIDE, "server", "switch", "nothing"),
+    "optic": (*_INSIDE, "server", "switch", "adapter"),
+    "cable": (*_INSIDE, "server", "switch", "adapter"),
+}
+_LONGEST_HEAD = 8  # segments
+
+
+@cache
+def _rules(weak: bool) -> tuple[tuple[str, re.Pattern[str]], ...]:
+    rules = knowledge("ingest.parts", "roles")["rule"]
+    return tuple((rule["role"], any_of(rule["cues"])) for rule in rules if rule.get("weak", False) == weak)
+
+
+@lru_cache(maxsize=50_000)
+def _first_role(text: str, weak: bool = False) -> str | None:
+    return next((role for role, pattern in _rules(weak) if pattern.search(text)), None)
+
+
+@lru_cache(maxsize=50_000)
+def _heads(text: str) -> tuple[tuple[str, bool], ...]:
+    """Ever longer beginnings of a text, each with whether the text goes on to contents or purpose."""
+    text = cue("preamble").sub("", text).strip(" ,:-")
+    ends = {match.start(): False for pattern in (_PAUSE, _TERM) for match in pattern.finditer(text)}
+    ends |= {match.start(): False for match in _COUNTED_CONTENT.finditer(text)}
+    ends |= {match.start(): True for match in cue("head_ends").finditer(text)}
+    ends[len(text)] = True
+    return tuple((text[:end], ends[end]) for end in sorted(ends)[:_LONGEST_HEAD] if end)
+
+
+def head(text: str) -> str:
+    """The words that name the thing, without its contents and purpose."""
+    heads = _heads(text)
+    return next((words for words, final in heads if final), heads[-1][0] if heads else "")
+
+
+def role_of(text: str, part: str, catalogue: Catalogue) -> str:
+    """The role of a plain description. "server" is a server whose purpose its own words do not give."""
+    if says("service_part", part):
+        return "support"
+    role, words = _read(text, part, catalogue)
+    if role in ("gpu", "cpu") and _is_whole_server(text, catalogue):
+        role = "server"
+    return _purpose(words, text, part, catalogue) if role == "server" else role
+
+
+def _read(text: str, part: str, catalogue: Catalogue) -> tuple[str, str]:
+    """The role, with the words that gave it."""
+    hinted: tuple[str, str] | None = None
+    for words, final in _heads(text):
+        noun = _first_role(words)
+        if hinted:
+            # After a model's name only the very next words can say that this is something else for that model.
+            return (noun, words) if noun and noun not in _CONTENTS.get(hinted[0], ()) else hinted
+        if noun:
+            return noun, words
+        if role := _named_role(words, catalogue) or _hinted_role(words, text):
+            hinted = role, words
+        if final and (hinted or len(words.split()) > 2):
+            break
+    if hinted:
+        return hinted
+    words = head(text)
+    role = _named_role(part, catalogue, gpus=False) or _first_role(words, weak=True) or _first_role(part, weak=True)
+    if role in (None, "server", "gpu") and not has_figures(text) and says("term", text):
+        role = "licence"
+    return role or "other", words
+
+
+def _hinted_role(words: str, text: str) -> str | None:
+    role = _first_role(words, weak=True)
+    if role == "server":
+        return role if has_figures(text) else None
+    return role if role in ("optic", "cable", "adapter", "switch") else None
+
+
+def _named_role(text: str, catalogue: Catalogue, gpus: bool = True) -> str | None:
+    if link := catalogue.find("links", text):
+        return "optic" if catalogue.links[link].form == "module" else "cable"
+    if catalogue.find("switches", text):
+        return "switch"
+    if catalogue.find("adapters", text):
+        return "adapter"
+    if catalogue.find("servers", text):
+        return "server"
+    if gpus and catalogue.gpu_families(text):
+        return "server" if _first_role(text, weak=True) == "server" else "gpu"
+    return None
+
+
+def has_figures(text: str) -> bool:
+    """Whether a text gives a size, a height or a count of parts, as only hardware has."""
+    counted = re.search(r"(?<![\w.])\d{1,3} ?x (?!\d\b|nbd)", text)
+    return bool(counted or figures.sizes_gb(text) or figures.rack_units(text) or figures.port_count(text))
+
+
+def _is_whole_server(text: str, catalogue: Catalogue) -> bool:
+    """GPUs together with processors, or in a box of some height, are a server even where no word says so."""
+    has_gpus = catalogue.gpu_families(text) or figures.gpus_in(text, catalogue)
+    has_host = re.search(r"xeon|epyc|\bcpus?\b|\bddr[45]|\bram\b", text) or (figures.rack_units(text) or 0) > 1
+    return bool(has_gpus and has_host)
+
+
+def _purpose(words: str, text: str, part: str, catalogue: Catalogue) -> str:
+    holds_gpus = bool(catalogue.gpu_families(text) or figures.gpus_in(text, catalogue))
+    for scope in (words, text):
+        if says("cpu_only", scope):
+            holds_gpus = False
+        elif holds_gpus and figures.gpus_in(text, catalogue) and not says("management_server", words):
+            return "gpu-server"
+        storage, management = cue("storage_server").search(scope), cue("management_server").search(scope)
+        if scope is text and says("gpu_server", words) and not says("cpu_only", text):
+            return "gpu-server"
+        if storage and not (management and management.start() < storage.start()):
+            return "storage"
+        if management:
+            return "management"
+        if holds_gpus or catalogue.find("servers", f"{scope} {part}"):
+            return "gpu-server"
+    return "server"
+
+
+def trailing_service(text: str) -> str | None:
+    """The role of the last words of "GPU server, 5 years' support", which may be the server or only its support."""
+    words = head(text)
+    role = _first_role(words)
+    return role if role in INTANGIBLE and not has_figures(text) else None
+
+
+def names_hardware_first(text: str, catalogue: Catalogue) -> str | None:
+    """The role of the first words of "DGX B200, 3 years' support", where they are a model's name and no more."""
+    heads = _heads(text)
+    if len(heads) < 2 or _first_role(heads[0][0]):
+        return None
+    role = _named_role(heads[0][0], catalogue)
+    return "gpu-server" if role == "server" else role

@@ -1,0 +1,90 @@
+"""A vendor's power tables, rack schedules and port maps."""
+
+from collections.abc import Iterator, Sequence
+
+from domain.facts import Claim
+from domain.statements import PortMapRow, RackPlan, Rating, Statements
+from ingest.document import Document
+from ingest.parts.vocabulary import plain
+from ingest.schedules import ports, racks, ratings, sentences
+from ingest.schedules.grids import Grid, grids_of, on_its_side
+from ingest.schedules.words import says
+
+
+def read_schedules(document: Document) -> Statements:
+    plans: list[RackPlan] = []
+    rated: list[Rating] = []
+    port_map: list[PortMapRow] = []
+    claims: list[Claim] = []
+    for grid in grids_of(document):
+        if any(len(text) < 80 and says("other_site", text) for text in (*grid.context[:2], *grid.headers)):
+            continue
+        new_plans, new_ratings = racks.schedule_in(grid) or ([], _ratings(grid))
+        plans = _with_table(plans, new_plans)
+        rated += new_ratings
+        turned = on_its_side(grid)
+        port_map += ports.port_map_in(grid) or (ports.port_map_in(turned) if turned else [])
+        claims += [*ports.link_claims(grid), *_total(grid, new_plans, new_ratings)]
+    claims += _heaviest_rack(plans)
+    said_plans, said_ratings = _in_sentences(document)
+    return Statements(
+        claims=tuple(claims),
+        ratings=(*rated, *said_ratings),
+        racks=tuple(plans or said_plans),
+        port_map=tuple(port_map),
+    )
+
+
+def _ratings(grid: Grid) -> list[Rating]:
+    turned = on_its_side(grid)
+    return ratings.ratings_in(grid) or (ratings.ratings_in(turned) if turned and not _is_label_and_value(grid) else [])
+
+
+def _is_label_and_value(grid: Grid) -> bool:
+    """Such tables state single facts, and their columns are the buyer's and the bidder's rather than devices."""
+    return any(says("not_a_device", header) for header in grid.headers[1:])
+
+
+def _with_table(plans: list[RackPlan], new: list[RackPlan]) -> list[RackPlan]:
+    """A second table about the same racks is another view of them: the one at maximum draw, or the fuller, is kept."""
+    if not {plain(plan.name) for plan in plans} & {plain(plan.name) for plan in new}:
+        return plans + new
+    return max(
+        plans,
+        new,
+        key=lambda found: (any(plan.stated_is_maximum for plan in found), sum(len(plan.items) for plan in found)),
+    )
+
+
+def _total(grid: Grid, plans: Sequence[RackPlan], rated: Sequence[Rating]) -> Iterator[Claim]:
+    by_rack = sum(plan.count * (plan.stated_kw or 0) for plan in plans)
+    whole_system = plans or (len(rated) > 2 and not any(says("inner_part", plain(rating.name)) for rating in rated))
+    if whole_system:
+        yield from ratings.total_claims(grid, by_rack or sum((r.quantity or 1) * (r.max_kw or 0) for r in rated))
+
+
+def _heaviest_rack(plans: Sequence[RackPlan]) -> Iterator[Claim]:
+    if plans and all(plan.stated_is_maximum for plan in plans):
+        heaviest = max(plans, key=lambda plan: plan.stated_kw or 0)
+        note = "The heaviest rack of the vendor's schedule."
+        yield Claim(
+            key="facility.rack_max_kw",
+            value=heaviest.stated_kw or 0,
+            source=heaviest.source,
+            confidence=0.85,
+            note=note,
+        )
+
+
+def _in_sentences(document: Document) -> tuple[list[RackPlan], list[Rating]]:
+    plans: dict[str, RackPlan] = {}
+    beside: list[Rating] = []
+    rated: list[Rating] = []
+    for sentence, source in sentences.sentences_of(document):
+        for plan, new_ratings in sentences.racks_in(sentence, source):
+            if plans.setdefault(plan.name, plan) is plan:
+                beside += new_ratings
+        rated += sentences.ratings_in_sentence(sentence, source)
+    # "Two servers to a rack" adds nothing to a list of the racks.
+    definite = [plan for plan in plans.values() if not plan.repeats]
+    return definite or sorted(plans.values(), key=lambda plan: -len(plan.items))[:1], racks.summed(beside) + rated

@@ -1,0 +1,348 @@
+"""Rack schedules and elevations."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from domain.statements import RackItem, RackPlan, Rating
+from ingest.parts import figures
+from ingest.parts.figures import COUNT, count_of
+from ingest.parts.vocabulary import plain
+from ingest.schedules import words
+from ingest.schedules.contents import RACK_WORD, Listed, how_many, listed_in
+from ingest.schedules.grids import (
+    Grid,
+    PowerColumn,
+    Row,
+    context_level,
+    on_its_side,
+    power_columns,
+    text_of,
+    whole_number,
+)
+from ingest.schedules.ratings import is_total, name_columns, name_in, printed_total, quantity_column, ratings_in
+from ingest.schedules.words import Level, says
+
+Schedule = tuple[list[RackPlan], list[Rating]]
+
+_RACK_HEADER = re.compile(
+    rf"(?:[a-z]+ )?{RACK_WORD}(?:\(s\))?(?: ?(?:no\.?s?|nr\.?|number|id|#|name|type|label|ref\.?|position|location|role|group))?|location|standort"
+)
+_RACK_NAME = re.compile(
+    rf"(?:[a-z]+ )?{RACK_WORD}[ -]?#?(?:[a-z]?\d{{1,3}}|[a-z])\b.{{0,30}}|[a-z]{{1,2}}-?\d{{1,2}}(?: ?(?:-|to) ?[a-z]{{0,2}}-?\d{{1,2}})?"
+)
+_IN_EACH = re.compile(rf"[,;(]? ?{COUNT} ?x? (?:in each|each|apiece|per \w+|je \w+|pro \w+|par \w+)\)?")
+
+
+def schedule_in(grid: Grid) -> Schedule | None:
+    """The racks of a table and any ratings printed among them; None if it is no rack schedule."""
+    named = [index for index, header in enumerate(grid.headers) if _RACK_NAME.fullmatch(header)]
+    if len(named) >= 2 or (named and re.search(RACK_WORD, grid.headers[named[0]])):
+        return _racks_as_columns(grid, named)
+    rack = next((index for index, header in enumerate(grid.headers) if _RACK_HEADER.fullmatch(header)), None)
+    if rack is None:
+        labels = [plain(row[0].text) for row in grid.rows]
+        rack = (
+            0
+            if 2 * sum(bool(_RACK_NAME.fullmatch(label) and re.search(RACK_WORD, label)) for label in labels)
+            > len(labels)
+            else None
+        )
+    return None if rack is None else _racks_as_rows(grid, rack)
+
+
+def _racks_as_rows(grid: Grid, rack: int) -> Schedule | None:
+    power = power_columns(grid)
+    alike = next(
+        (
+            i
+            for i, h in enumerate(grid.headers)
+            if i != rack and re.fullmatch(rf"(?:(?:no\.?|number|#) of |anzahl |aantal )?{RACK_WORD}(?: count| qty)?", h)
+        ),
+        None,
+    )
+    quantity = quantity_column(grid)
+    quantity = None if quantity == alike else quantity
+    taken = (rack, alike, quantity, *(column.index for column in power))
+    names = name_columns(grid, *taken)
+    contents = next(
+        (i for i, h in enumerate(grid.headers) if i not in taken and says("contents", h)), names[0] if names else None
+    )
+    counted = [i for i, h in enumerate(grid.headers) if i not in taken and _counts_devices(grid, i)]
+    if counted and (contents is None or not says("contents", grid.headers[contents])):
+        return _by_rack(
+            grid, rack, alike if quantity is None else quantity, [_matrix_row(grid, row, counted) for row in grid.rows]
+        )
+    if contents is None:
+        return None
+    lists = [listed_in(row[contents].text) for row in grid.rows]
+    has_counts = 2 * sum(bool(re.match(COUNT + r" ?x? ", plain(row[contents].text))) for row in grid.rows) >= len(
+        grid.rows
+    )
+    if quantity is not None and not has_counts:
+        return _by_device(grid, rack, names or [contents], quantity)
+    return _by_rack(grid, rack, quantity if alike is None else alike, lists)
+
+
+def _counts_devices(grid: Grid, index: int) -> bool:
+    header = grid.headers[index]
+    other = any(
+        says(name, header)
+        for name in ("height", "weight", "power", "maximum", "typical", "in_total", "not_a_draw", "serial", "vacant")
+    )
+    cells = [row[index] for row in grid.rows if row[index].text.strip(" -–")]
+    return (
+        bool(header and cells)
+        and not other
+        and header != "gpus"
+        and all(whole_number(cell) is not None for cell in cells)
+    )
+
+
+def _matrix_row(grid: Grid, row: Row, columns: Sequence[int]) -> list[Listed]:
+    return [
+        Listed(RackItem(name=grid.titles[index], quantity=count))
+        for index in columns
+        if (count := whole_number(row[index]))
+    ]
+
+
+def _by_rack(grid: Grid, rack: int, alike: int | None, lists: Sequence[list[Listed]]) -> Schedule:
+    """A row for each rack, or for each run of racks that are filled alike."""
+    rows = [
+        (row, listed)
+        for row, listed in zip(grid.rows, lists, strict=True)
+        if listed and row[rack].text and not is_total(row[rack].text)
+    ]
+    labels = [plain(row[rack].text) for row, _ in rows]
+    one_stem = len(labels) > 1 and len({label.rpartition("-")[0] for label in labels}) == 1
+    counts = [
+        (alike is not None and whole_number(row[alike])) or (1 if one_stem and "-" in label else how_many(label))
+        for (row, _), label in zip(rows, labels, strict=True)
+    ]
+    column = _load_column(grid)
+    covers_all = column is not None and _covers_all_racks(grid, column, [row for row, _ in rows], counts)
+    level = column.level if column else context_level(grid)
+    plans: list[RackPlan] = []
+    draws: list[Rating] = []
+    for (row, listed), count in zip(rows, counts, strict=True):
+        kw = column and column.kw(row, small=not covers_all)
+        kw = round(kw / count, 4) if kw and covers_all else kw
+        items = tuple(each.item for each in listed)
+        plan = RackPlan(
+            name=text_of(row[rack]),
+            count=count,
+            items=items,
+            stated_kw=kw,
+            stated_is_maximum=bool(kw) and level == "maximum",
+            source=grid.source(row),
+        )
+        if plans and (row[rack].merged or plans[-1].name == plan.name) and len(items) == 1:
+            plans[-1] = _with_row(plans[-1], plan, repeated=bool(column and row[column.index].merged))
+        else:
+            plans.append(plan)
+        draws += ratings_beside(listed, plan, _bracket_level(grid) or level, _bracket_unit(grid, column))
+    return plans, summed(draws)
+
+
+def _with_row(plan: RackPlan, row: RackPlan, *, repeated: bool) -> RackPlan:
+    kw = plan.stated_kw if repeated or not row.stated_kw else round((plan.stated_kw or 0) + row.stated_kw, 4)
+    return plan.model_copy(update={"items": plan.items + row.items, "stated_kw": kw})
+
+
+def _load_column(grid: Grid) -> PowerColumn | None:
+    return min(
+        power_columns(grid), key=lambda column: (column.level != "maximum", column.scope == "total"), default=None
+    )
+
+
+def _covers_all_racks(grid: Grid, column: PowerColumn, rows: Sequence[Row], counts: Sequence[int]) -> bool:
+    """Whether the load of "racks 1 to 6" is that of all six."""
+    values = [column.kw(row) or 0 for row in rows]
+    printed = printed_total(grid, column)
+    if printed and math.isclose(printed[0], sum(v * n for v, n in zip(values, counts, strict=True)), rel_tol=0.01):
+        return False
+    return bool(printed and math.isclose(printed[0], sum(values), rel_tol=0.01)) or (
+        column.scope == "total"
+        and not any(says("per_unit", plain(row[column.index].text)) for row in rows)
+        and re.search(r"all|together|ext|combined", grid.headers[column.index]) is not None
+    )
+
+
+def _bracket_level(grid: Grid) -> Level | None:
+    return next((words.level_of(header) for header in grid.headers if says("contents", header)), None)
+
+
+def _bracket_unit(grid: Grid, column: PowerColumn | None) -> str:
+    return (
+        next(filter(None, (words.unit_of(h) for h in grid.headers if says("contents", h))), None)
+        or (column and column.unit)
+        or "kw"
+    )
+
+
+def ratings_beside(listed: Sequence[Listed], plan: RackPlan, level: Level | None, unit: str = "kw") -> Iterator[Rating]:
+    """The draws in "2 GPU servers (8.9 kW), 1 CDU (0.9 kW)". The rack's own load shows whether they are per unit."""
+    draws = [each.figure and words.kilowatts(each.figure[0], each.figure[1] or unit) for each in listed]
+    if len(listed) == 1 and not draws[0] and listed[0].item.quantity == 1 and not listed[0].item.rest:
+        draws = [plan.stated_kw]  # the rack holds nothing else
+    for_all = bool(plan.stated_kw) and math.isclose(plan.stated_kw or 0, sum(kw or 0 for kw in draws), rel_tol=0.02)
+    field = {"maximum": "max_kw", "typical": "typical_kw", None: "unqualified_kw"}[level]
+    for each, kw in zip(listed, draws, strict=True):
+        if (
+            kw
+            and (each.figure is None or each.figure[1] or plan.stated_kw)
+            and kw <= (plan.stated_kw or 8) * 1.02 + 40 * (plan.stated_kw is None and "cdu" not in each.item.name)
+        ):
+            one = round(kw / each.item.quantity, 4) if for_all else kw
+            yield Rating.model_validate(
+                {"name": each.item.name, "quantity": each.item.quantity * plan.count, "source": plan.source, field: one}
+            )
+
+
+def summed(ratings: Sequence[Rating]) -> list[Rating]:
+    """One rating for a device that is listed in several racks."""
+    merged: dict[tuple[object, ...], Rating] = {}
+    for rating in ratings:
+        key = (
+            re.sub(r"(e?s| \d+)$", "", plain(rating.name)).rstrip("e"),
+            rating.max_kw,
+            rating.typical_kw,
+            rating.unqualified_kw,
+        )
+        first = merged.get(key)
+        merged[key] = (
+            rating
+            if first is None
+            else first.model_copy(update={"quantity": (first.quantity or 0) + (rating.quantity or 0)})
+        )
+    return list(merged.values())
+
+
+def _by_device(grid: Grid, rack: int, names: Sequence[int], quantity: int) -> Schedule:
+    """A row for each kind of device, with the rack or racks that it goes in."""
+    racks: dict[str, RackPlan] = {}
+    by_rack = rack < names[0] or says("per_unit", grid.headers[quantity])  # so the quantity is that of one rack
+    label = ""
+    for row in grid.rows:
+        name, count = name_in(row, names), whole_number(row[quantity])
+        label = text_of(row[rack]) or (label if by_rack else "")
+        if not (name and count and label) or is_total(name) or is_total(label):
+            continue
+        each = _IN_EACH.search(plain(label))
+        place = _IN_EACH.sub("", plain(label)).strip()
+        alike = how_many(place)
+        per_rack = count_of(each[1]) if each else count if by_rack else -(-count // alike)
+        for one, held in _spread(place, alike, per_rack, None if by_rack else count):
+            plan = racks.setdefault(
+                one,
+                RackPlan(
+                    name=one if each or one != place else label,
+                    count=alike if one == place else 1,
+                    source=grid.source(row),
+                ),
+            )
+            racks[one] = plan.model_copy(update={"items": (*plan.items, RackItem(name=name, quantity=held))})
+    ratings = ratings_in(grid, rack)
+    spans = any(plan.count > 1 for plan in racks.values()) and by_rack
+    return list(racks.values()), [r.model_copy(update={"quantity": None}) for r in ratings] if spans else summed(
+        ratings
+    )
+
+
+def _spread(place: str, alike: int, per_rack: int, total: int | None) -> Iterator[tuple[str, int]]:
+    """The racks of a label one by one, so that "1-4" and "3" on different rows meet in rack 3."""
+    numbers = re.findall(r"(?<![\d])([a-z]?)(\d{1,3})\b", place)
+    if total is None or not numbers:
+        yield place, per_rack
+        return
+    first = int(numbers[0][1])
+    racks = (
+        [f"{prefix}{int(n)}" for prefix, n in numbers]
+        if len(numbers) == alike
+        else [f"{numbers[0][0]}{first + n}" for n in range(alike)]
+    )
+    for one in racks if alike > 1 or len(numbers) == 1 else [place]:
+        if held := min(per_rack, total):
+            total -= held
+            yield one.upper() if one != place else f"{place.upper()}", held
+
+
+def _racks_as_columns(grid: Grid, named: Sequence[int]) -> Schedule | None:
+    if first_is_position := _is_elevation(grid, named):
+        return [plan for index in named if (plan := _elevation(grid, index, first_is_position[0]))], []
+    first = max((index for index in name_columns(grid, *named) if index < named[0]), default=0)
+    keep = [first, *named]
+    narrow = Grid(
+        grid.document,
+        tuple(grid.headers[i] for i in keep),
+        tuple(grid.titles[i] for i in keep),
+        tuple(tuple(row[i] for i in keep) for row in grid.rows),
+        grid.context,
+    )
+    turned = on_its_side(narrow)
+    schedule = turned and _racks_as_rows(turned, 0)
+    return schedule and (schedule[0], schedule[1] + ratings_in(_without(grid, named)))
+
+
+def _without(grid: Grid, columns: Sequence[int]) -> Grid:
+    keep = [index for index in range(len(grid.headers)) if index not in columns]
+    return Grid(
+        grid.document,
+        tuple(grid.headers[i] for i in keep),
+        tuple(grid.titles[i] for i in keep),
+        tuple(tuple(row[i] for i in keep) for row in grid.rows),
+        grid.context,
+    )
+
+
+_POSITION = re.compile(r"(?:r?u|he)? ?(\d{1,2})(?: ?(?:-|to) ?(?:r?u|he)? ?(\d{1,2}))? ?(?:r?u|he)?")
+
+
+def _is_elevation(grid: Grid, named: Sequence[int]) -> tuple[int] | None:
+    """The column of U positions, if the rows are such."""
+    for index in range(named[0]):
+        if 2 * sum(bool(_POSITION.fullmatch(plain(row[index].text))) for row in grid.rows) > len(grid.rows):
+            return (index,)
+    return None
+
+
+def _elevation(grid: Grid, column: int, position: int) -> RackPlan | None:
+    """A rack drawn unit by unit. A tall device is one merged cell, or its name once for each U that it fills."""
+    held: Counter[str] = Counter()
+    drawn = [row for row in grid.rows if _POSITION.fullmatch(plain(row[position].text))]
+    by_unit = all(not (match := _POSITION.fullmatch(plain(row[position].text))) or not match[2] for row in drawn)
+    for text, run in groupby((row[column] for row in drawn), key=lambda cell: plain(cell.text)):
+        cells = list(run)
+        units = sum(not cell.merged for cell in cells)
+        if by_unit and units == len(cells) > 1:
+            numbered = re.search(r"[ #-]\d{1,3}$", text)
+            height = figures.rack_units(text) or (units if numbered else 0)
+            if not height and units > 3 and listed_in(text):
+                return None  # eight rows of "GPU server" may be one server or eight
+            units = -(-units // (height or 1))
+        for listed in listed_in(re.sub(r"[ #-]+\d{1,2}$", "", text)):
+            held[listed.item.name] += units * listed.item.quantity
+    loads = [
+        (plain(row[position].text), row)
+        for row in grid.rows
+        if row not in drawn and not says("not_a_draw", plain(row[position].text))
+    ]
+    loads.sort(key=lambda load: words.level_of(load[0]) != "maximum")
+    stated = [
+        (kw, label) for label, row in loads if (kw := PowerColumn(column, words.unit_of(label), None, None).kw(row))
+    ]
+    if not held:
+        return None
+    return RackPlan(
+        name=grid.titles[column],
+        count=how_many(grid.headers[column]),
+        items=tuple(RackItem(name=name, quantity=count) for name, count in held.items()),
+        stated_kw=stated[0][0] if stated else None,
+        stated_is_maximum=bool(stated) and words.level_of(stated[0][1]) == "maximum",
+        source=grid.document.source(
+            drawn[0][column].place, f"{grid.titles[column]}: " + ", ".join(f"{n} x {name}" for name, n in held.items())
+        ),
+    )

@@ -1,0 +1,212 @@
+"""Everything that draws power, with the vendor's ratings and the catalogue's figures joined to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from domain.catalogue import Catalogue, Server, Switch
+from domain.lines import LineKind
+from domain.statements import Rating
+from domain.system import Device
+from ingest.parts import figures, networks, phrases, roles
+from ingest.parts.items import Item
+from ingest.parts.vocabulary import plain, says
+from ingest.system.fabric import is_lot
+from ingest.system.joining import Joiner, Name, name_of, telling_words
+from ingest.system.servers import Group
+from ingest.system.survey import Survey
+
+_POWERED = ("switch", "storage", "management", "server", "cdu", "rear-door")
+_TALLEST_UNIT = 20  # a greater height in a description is that of a rack
+
+
+@dataclass(slots=True)
+class Known:
+    """A device, with what its names give away and the vendor's rating of it."""
+
+    device: Device
+    name: Name
+    rating: Rating | None = None
+
+
+def listed_devices(found: Survey, catalogue: Catalogue) -> list[Known]:
+    """The BOM's devices: first the groups of GPU servers, in their order."""
+    known = [_server(group, catalogue) for group in found.groups if group.row.role != "gpu"]
+    for item in found.items:
+        if item.role in _POWERED and item.working and (item.owner is None or item.role in ("switch", "cdu")):
+            known += _other(item, catalogue)
+    return known
+
+
+def _server(group: Group, catalogue: Catalogue) -> Known:
+    row = group.row
+    quantity = group.racks or group.count or 1
+    height = figures.rack_units(row.text)
+    device = Device(
+        name=row.match or _short_name(row),
+        kind="gpu-server",
+        quantity=quantity,
+        gpus=(group.gpus or 0) // quantity,
+        rack_units=height if height and (group.racks or height < _TALLEST_UNIT) else None,
+        whole_rack=bool(group.racks),
+        match=row.match,
+        source=row.source,
+    )
+    words = telling_words(f"{_naming_words(row)} {plain(group.family or '')}")
+    return Known(device, Name("gpu-server", words, match=row.match, quantity=quantity))
+
+
+def _other(item: Item, catalogue: Catalogue) -> list[Known]:
+    kind: LineKind = "management" if item.role == "server" else item.kind
+    height = figures.rack_units(item.text) or figures.rack_units(networks.all_words(item))
+    floor_standing = item.role == "rear-door" or (item.role == "cdu" and says("floor_standing", item.text))
+    device = Device(
+        name=item.match or _short_name(item),
+        kind=kind,
+        quantity=item.installed or 1,
+        network=item.network,
+        rack_units=height if height and height < _TALLEST_UNIT else None,
+        in_rack=not floor_standing,
+        match=item.match,
+        source=item.source,
+    )
+    is_switch = item.role == "switch"
+    infiniband = networks.is_infiniband(item, catalogue) if is_switch else None
+    name = Name(
+        item.role, telling_words(_naming_words(item)), item.network, item.tier, infiniband, item.match, device.quantity
+    )
+    if is_switch and is_lot(item):
+        return [Known(device.model_copy(update={"match": None}), name)]
+    tiers = networks.tier_split(item) or ({item.tier: device.quantity} if item.tier else {})
+    return [
+        Known(
+            device.model_copy(update={"name": f"{device.name} ({tier})", "quantity": count}),
+            replace(name, tier=tier, quantity=count),
+        )
+        for tier, count in tiers.items()
+    ] or [Known(device, name)]
+
+
+def _naming_words(item: Item) -> str:
+    """The words that name a device, without its contents: a storage server with ConnectX-7 is not a "ConnectX-7"."""
+    text = item.text if item.role == "switch" else " ".join(phrases.pieces(roles.head(item.text))[:2])
+    again = [roles.head(part.text) for part in item.parts[:2] if part.role == "part" and not part.quote]
+    return " ".join([text, "" if item.quote else plain(item.line.part or ""), plain(item.match or ""), *again])
+
+
+def _short_name(item: Item) -> str:
+    name = " ".join(item.name.split())
+    if says("ditto", plain(name)):
+        name = f"{item.line.part or ''} {name}".strip()
+    cuts = [at for mark in (", ", "; ", " with ", " c/w ", " w/ ") if (at := name.find(mark)) > 8]
+    return name[: min([*cuts, 70])].strip()
+
+
+def join_ratings(known: list[Known], ratings: Sequence[Rating], catalogue: Catalogue) -> None:
+    """Give each device the rating that fits it best. A rated thing that the BOM lacks becomes a device of its own."""
+    joiner = Joiner([each.name for each in known])
+    claims: dict[int, list[tuple[float, Rating, Name]]] = {}
+    unplaced: list[tuple[Rating, Name]] = []
+    for rating in ratings:
+        name = name_of(rating.name, catalogue, rating.quantity)
+        indexes = _covered(name, joiner, known)
+        scores = joiner.scores(name)
+        for index in indexes:
+            claims.setdefault(index, []).append((scores[index] - 0.1 * len(indexes), rating, name))
+        if not indexes:
+            unplaced.append((rating, name))
+    for index, offers in claims.items():
+        offers.sort(key=lambda offer: -offer[0])
+        alike = [
+            offer
+            for offer in offers
+            if offer[0] >= offers[0][0] - 1 or offer[1].max_kw is None or offers[0][1].max_kw is None
+        ]
+        known[index].rating = _merged([rating for _, rating, _ in alike])
+        known[index].name = replace(known[index].name, words=known[index].name.words | offers[0][2].words)
+        unplaced += [(r, n) for _, r, n in offers if (_, r, n) not in alike and not any(k.rating is r for k in known)]
+    for rating, name in unplaced:
+        _place_leftover(rating, name, known)
+
+
+def _covered(name: Name, joiner: Joiner, known: Sequence[Known]) -> list[int]:
+    """The devices that one rating is for. "12 switches" covers both the 8 leaves and the 4 spines."""
+    indexes = joiner.best(replace(name, quantity=None))
+    if name.quantity and sum(known[index].device.quantity for index in indexes) != name.quantity:
+        scores = joiner.scores(name)
+        kin = [
+            i
+            for i in range(len(known))
+            if scores[i] >= 1 and indexes and known[i].name.role == known[indexes[0]].name.role
+        ]
+        same_network = [i for i in kin if known[i].name.network == known[indexes[0]].name.network]
+        for wider in (same_network, kin):
+            if sum(known[index].device.quantity for index in wider) == name.quantity:
+                return wider
+        return joiner.best(name)
+    return indexes
+
+
+def _merged(ratings: Sequence[Rating]) -> Rating:
+    """One rating from several tables about the same device. Of two maxima the greater stands."""
+    best = max(ratings, key=lambda rating: rating.max_kw or 0)
+    fields = ("quantity", "typical_kw", "unqualified_kw", "rack_units", "weight_kg")
+    missing = [field for field in fields if getattr(best, field) is None]
+    update = {field: next((getattr(r, field) for r in ratings if getattr(r, field)), None) for field in missing}
+    return best.model_copy(update=update) if any(update.values()) else best
+
+
+def _place_leftover(rating: Rating, name: Name, known: list[Known]) -> None:
+    unrated = [each for each in known if each.rating is None]
+    same_role = [
+        each
+        for each in unrated
+        if name.role in (each.name.role, None) or (name.role == "server" and each.name.role in roles.SERVERS)
+    ]
+    same_count = [each for each in same_role if each.device.quantity == rating.quantity]
+    for candidates in (same_count, same_role if name.role else []):
+        if len(candidates) == 1 and (
+            candidates[0].device.kind != "gpu-server" or name.role or (rating.max_kw or 0) > 2
+        ):
+            candidates[0].rating = rating
+            candidates[0].name = replace(candidates[0].name, words=candidates[0].name.words | name.words)
+            return
+    has_servers = any(each.device.kind == "gpu-server" for each in known)
+    if not rating.quantity or not (rating.max_kw or rating.typical_kw or rating.unqualified_kw) or name.role == "power":
+        return
+    if (name.role == "gpu-server" and has_servers) or any(
+        each.name.words == name.words and each.name.role == name.role for each in known
+    ):
+        return
+    kind = roles.KINDS.get(name.role or "", "other")
+    in_rack = not (name.role == "rear-door" or (name.role == "cdu" and says("floor_standing", plain(rating.name))))
+    device = Device(
+        name=rating.name,
+        kind=kind,
+        quantity=rating.quantity,
+        network=name.network,
+        in_rack=in_rack,
+        match=name.match,
+        source=rating.source,
+    )
+    known.append(Known(device, name, rating))
+
+
+def with_figures(each: Known, catalogue: Catalogue) -> Device:
+    """The device with its draw, height and weight. What the vendor states beats the catalogue."""
+    device, rating = each.device, each.rating
+    entry: Server | Switch | None = catalogue.servers.get(device.match or "") or catalogue.switches.get(
+        device.match or ""
+    )
+    update: dict[str, Any] = {}
+    if rating and rating.max_kw:
+        update = {"max_kw": rating.max_kw, "power_basis": "stated", "power_source": rating.source}
+    elif entry and entry.max_kw:
+        update = {"max_kw": entry.max_kw, "power_basis": entry.grade("max_kw")}
+    typical = rating and (rating.typical_kw or rating.unqualified_kw)
+    update["typical_kw"] = typical or (entry.typical_kw if isinstance(entry, Switch) else None)
+    update["rack_units"] = (rating and rating.rack_units) or device.rack_units or (entry and entry.rack_units)
+    update["weight_kg"] = (rating and rating.weight_kg) or (entry and entry.weight_kg)
+    if each.name.role == "cdu" and not update["rack_units"] and (update.get("max_kw") or 0) >= 8:
+        update["in_rack"] = False  # no unit that mounts in a rack has pumps of that size
+    return device.model_copy(update=update)
