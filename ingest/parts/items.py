@@ -265,11 +265,23 @@ def _in_description(row: Item, catalogue: Catalogue) -> Iterator[Item]:
     for phrase in phrases.in_description(row.text):
         role = roles.role_of(phrase.text, "", catalogue)
         role = "adapter" if role not in ("memory", "drive", "psu", "gpu") and _names_ports(phrase) else role
+        role = _bare_size(phrase) or role if role == "other" else role
         if role in ("adapter", "memory", "drive", "psu"):
             count = (phrase.count or 1) * row.count
             yield Item(
                 row.line, phrase.text, role, count, row.name, True, parent=row, spare=row.spare, optional=row.optional
             )
+
+
+def _bare_size(phrase: phrases.Phrase) -> str | None:
+    """In a terse description "2TB" and "32x 64GB" are memory, and "8x 3.84TB" are drives."""
+    if re.fullmatch(r"(?:16|32|48|64|96|128) ?g[bo]", phrase.text) and (phrase.count or 0) > 8:
+        return "memory"
+    if phrase.count is None and re.fullmatch(
+        r"(?:[1-4]|1[.,]5|2[.,]3) ?t[bo]|(?:256|384|512|768|1024|1536|2048|3072) ?g[bo]", phrase.text
+    ):
+        return "memory"
+    return "drive" if phrase.count and re.fullmatch(r"[\d.,]+ ?t[bo]", phrase.text) else None
 
 
 def _names_ports(phrase: phrases.Phrase) -> bool:

@@ -7,32 +7,48 @@ from domain.statements import PortMapRow, RackPlan, Rating, Statements
 from ingest.document import Document
 from ingest.parts.vocabulary import plain
 from ingest.schedules import ports, racks, ratings, sentences
+from ingest.schedules.contents import device_role
 from ingest.schedules.grids import Grid, grids_of, on_its_side
 from ingest.schedules.words import says
 
 
 def read_schedules(document: Document) -> Statements:
-    plans: list[RackPlan] = []
-    rated: list[Rating] = []
-    port_map: list[PortMapRow] = []
-    claims: list[Claim] = []
-    for grid in grids_of(document):
-        if any(len(text) < 80 and says("other_site", text) for text in (*grid.context[:2], *grid.headers)):
-            continue
-        new_plans, new_ratings = racks.schedule_in(grid) or ([], _ratings(grid))
-        plans = _with_table(plans, new_plans)
-        rated += new_ratings
-        turned = on_its_side(grid)
-        port_map += ports.port_map_in(grid) or (ports.port_map_in(turned) if turned else [])
-        claims += [*ports.link_claims(grid), *_total(grid, new_plans, new_ratings)]
-    claims += _heaviest_rack(plans)
+    tables = Statements()
+    for _, found in _schedules(document):
+        plans = _with_table(tables.racks, found.racks)
+        tables = (tables + found).model_copy(update={"racks": plans})
     said_plans, said_ratings = _in_sentences(document)
     return Statements(
-        claims=tuple(claims),
-        ratings=(*rated, *said_ratings),
-        racks=tuple(plans or said_plans),
-        port_map=tuple(port_map),
+        claims=(*tables.claims, *_heaviest_rack(tables.racks), *_gpu_server(tables.ratings)),
+        ratings=(*tables.ratings, *said_ratings),
+        racks=tables.racks or tuple(said_plans),
+        port_map=tables.port_map,
     )
+
+
+def schedule_rows(document: Document) -> set[int]:
+    """The `id` of each table row that is read here by its columns, and so should not also be read as a sentence."""
+    return {
+        id(row)
+        for grid, found in _schedules(document)
+        if found.racks or found.port_map or sum(rating.quantity is not None for rating in found.ratings) > 1
+        for row in grid.rows
+    }
+
+
+def _schedules(document: Document) -> Iterator[tuple[Grid, Statements]]:
+    for grid in grids_of(document):
+        elsewhere = any(len(text) < 80 and says("other_site", text) for text in (*grid.context[:2], *grid.headers))
+        # A BOM's descriptions are full of watts, so a price table is read only if a column is headed as power.
+        priced = grid.column("price") is not None and grid.column("power") is None and grid.column("maximum") is None
+        if elsewhere or priced:
+            continue
+        plans, rated = racks.schedule_in(grid) or ([], _ratings(grid))
+        turned = on_its_side(grid)
+        port_map = ports.port_map_in(grid) or (ports.port_map_in(turned) if turned else [])
+        claims = (*ports.link_claims(grid), *_total(grid, plans, rated))
+        if plans or rated or port_map or claims:
+            yield grid, Statements(claims=claims, ratings=tuple(rated), racks=tuple(plans), port_map=tuple(port_map))
 
 
 def _ratings(grid: Grid) -> list[Rating]:
@@ -45,7 +61,7 @@ def _is_label_and_value(grid: Grid) -> bool:
     return any(says("not_a_device", header) for header in grid.headers[1:])
 
 
-def _with_table(plans: list[RackPlan], new: list[RackPlan]) -> list[RackPlan]:
+def _with_table(plans: tuple[RackPlan, ...], new: tuple[RackPlan, ...]) -> tuple[RackPlan, ...]:
     """A second table about the same racks is another view of them: the one at maximum draw, or the fuller, is kept."""
     if not {plain(plan.name) for plan in plans} & {plain(plan.name) for plan in new}:
         return plans + new
@@ -61,6 +77,13 @@ def _total(grid: Grid, plans: Sequence[RackPlan], rated: Sequence[Rating]) -> It
     whole_system = plans or (len(rated) > 2 and not any(says("inner_part", plain(rating.name)) for rating in rated))
     if whole_system:
         yield from ratings.total_claims(grid, by_rack or sum((r.quantity or 1) * (r.max_kw or 0) for r in rated))
+
+
+def _gpu_server(rated: Sequence[Rating]) -> Iterator[Claim]:
+    """A table's row that is plainly the one kind of GPU server. Other names are joined to the BOM later."""
+    servers = [r for r in rated if r.max_kw and device_role(plain(r.name)) == "gpu-server"]
+    if len({rating.max_kw for rating in servers}) == 1 and (kw := servers[0].max_kw or 0) and 2 < kw < 40:
+        yield Claim(key="compute.node_max_kw", value=kw, source=servers[0].source, confidence=0.97)
 
 
 def _heaviest_rack(plans: Sequence[RackPlan]) -> Iterator[Claim]:

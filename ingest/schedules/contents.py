@@ -3,14 +3,16 @@
 import re
 from dataclasses import dataclass
 
+from domain.catalogue import built_in
 from domain.statements import RackItem
-from ingest.parts import phrases
+from ingest.parts import networks, phrases, roles
 from ingest.parts.figures import COUNT, count_of
 from ingest.parts.vocabulary import plain
 from ingest.schedules import words
 from ingest.schedules.words import says
 
 RACK_WORD = r"(?:racks?|cabinets?|cabs?|positions?|\w*schranke?|kast(?:en)?|baies?|armoires?)"
+_DEVICES = roles.SERVERS | {"switch", "cdu", "rear-door"}
 _RANGE = re.compile(
     r"(?<![\w-])([a-z]{0,8}[ -]?)(\d{1,3})( ?(?:-|\.\.\.?) ?| (?:to|through|bis|t/m|tot|a) )([a-z]{0,8}[ -]?)(\d{1,3})(?![\w-])"
 )
@@ -91,3 +93,15 @@ def _listed(piece: str) -> Listed | None:
     return Listed(
         RackItem(name=name, quantity=count or 1, rest=rest), (figures[0][1], figures[0][2]) if figures else None
     )
+
+
+def device_role(name: str) -> str | None:
+    """The kind of device that a plain name is, if its words show one."""
+    role = roles.role_of(name.replace("switches", "switch"), "", built_in())
+    return role if role in _DEVICES else "switch" if networks.tier_named(name) else None
+
+
+def is_device(name: str) -> bool:
+    if len(name.split()) > 8 or re.search(r"\b(is|are|feeds?|kw|which|that)\b", name):
+        return False
+    return bool(device_role(name) or re.search(r"[a-z]\d{3}|\b\d{4}\b|[a-z]\.[a-z]|nvl|machines?$", name))

@@ -7,6 +7,7 @@ from typing import Literal
 
 from domain.source import Source
 from ingest.document import Block, Cell, Document, Table
+from ingest.parts.figures import COUNT
 from ingest.parts.vocabulary import plain
 from ingest.schedules import words
 from ingest.schedules.words import Level, says
@@ -85,7 +86,23 @@ def grids_of(document: Document) -> Iterator[Grid]:
         if not isinstance(block, Table) or not block.rows or not 2 <= len(block.rows[0]) <= WIDEST:
             continue
         around = tuple(_texts(document.blocks[max(0, at - 2) : at] + document.blocks[at + 1 : at + 2]))
-        yield from _grids(document, block.rows, around)
+        yield from _headless_racks(document, block.rows, around) or _grids(document, block.rows, around)
+
+
+def _headless_racks(document: Document, rows: Sequence[Row], around: tuple[str, ...]) -> list[Grid]:
+    """Rows of a label, counted devices and a load are a rack schedule, though their header was lost at a page's end."""
+    first = [plain(cell.text) for cell in rows[0]]
+    if (
+        len(first) != 3
+        or not re.fullmatch(r"\D{0,10}\d{1,3}(\D{1,8}\d{1,3})?", first[0])
+        or not words.POWER.match(first[2])
+    ):
+        return []
+    if not re.match(COUNT + " ?x? [a-z]", first[1]) or not any(
+        says("rack", text) or says("contents", text) for text in around
+    ):
+        return []
+    return [Grid(document, ("rack", "contents", ""), ("Rack", "Contents", ""), tuple(rows), around)]
 
 
 def on_its_side(grid: Grid) -> Grid | None:
@@ -187,7 +204,9 @@ def power_columns(grid: Grid) -> list[PowerColumn]:
     heat: list[PowerColumn] = []
     for index, header in enumerate(grid.headers):
         cells = [plain(row[index].text) for row in grid.rows[:12] if row[index].text]
-        in_cells = any((figure := words.figure_in(text)) and words.unit_of(figure[1]) for text in cells)
+        in_cells = 2 * sum(
+            bool((figure := words.figure_in(text)) and words.unit_of(figure[1])) for text in cells
+        ) > len(cells) - 2 and any(map(words.POWER.search, cells))
         unit = words.unit_of(header)
         if not unit and not in_cells and (says("power", header) or words.level_of(header)):
             unit = next(filter(None, map(_unit_in_title, grid.context)), None) if not says("weight", header) else None

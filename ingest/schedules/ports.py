@@ -20,6 +20,11 @@ def port_map_in(grid: Grid) -> list[PortMapRow]:
     if down is None or up is None or _is_other_network(grid):
         return []
     quantity = quantity_column(grid)
+    if quantity is None:
+        quantity = next(
+            (i for i, header in enumerate(grid.headers) if i and header.endswith("switches") and i < min(down, up)),
+            None,
+        )
     quantity = None if quantity in (down, up) else quantity
     found = []
     for row in grid.rows:

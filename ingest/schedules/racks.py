@@ -11,7 +11,7 @@ from ingest.parts import figures
 from ingest.parts.figures import COUNT, count_of
 from ingest.parts.vocabulary import plain
 from ingest.schedules import words
-from ingest.schedules.contents import RACK_WORD, Listed, how_many, listed_in
+from ingest.schedules.contents import RACK_WORD, Listed, how_many, is_device, listed_in
 from ingest.schedules.grids import (
     Grid,
     PowerColumn,
@@ -31,7 +31,7 @@ _RACK_HEADER = re.compile(
     rf"(?:[a-z]+ )?{RACK_WORD}(?:\(s\))?(?: ?(?:no\.?s?|nr\.?|number|id|#|name|type|label|ref\.?|position|location|role|group))?|location|standort"
 )
 _RACK_NAME = re.compile(
-    rf"(?:[a-z]+ )?{RACK_WORD}[ -]?#?(?:[a-z]?\d{{1,3}}|[a-z])\b.{{0,30}}|[a-z]{{1,2}}-?\d{{1,2}}(?: ?(?:-|to) ?[a-z]{{0,2}}-?\d{{1,2}})?"
+    rf"(?:[a-z]+ )?{RACK_WORD}(?:[ -]?#?[a-z]?\d{{1,3}}|[ -][a-z])\b.{{0,30}}|[a-z]{{1,2}}-?\d{{1,2}}(?: ?(?:-|to) ?[a-z]{{0,2}}-?\d{{1,2}})?"
 )
 _IN_EACH = re.compile(rf"[,;(]? ?{COUNT} ?x? (?:in each|each|apiece|per \w+|je \w+|pro \w+|par \w+)\)?")
 
@@ -75,7 +75,7 @@ def _racks_as_rows(grid: Grid, rack: int) -> Schedule | None:
         return _by_rack(
             grid, rack, alike if quantity is None else quantity, [_matrix_row(grid, row, counted) for row in grid.rows]
         )
-    if contents is None:
+    if contents is None or not any(_holds_devices(row[contents].text) for row in grid.rows):
         return None
     lists = [listed_in(row[contents].text) for row in grid.rows]
     has_counts = 2 * sum(bool(re.match(COUNT + r" ?x? ", plain(row[contents].text))) for row in grid.rows) >= len(
@@ -84,6 +84,10 @@ def _racks_as_rows(grid: Grid, rack: int) -> Schedule | None:
     if quantity is not None and not has_counts:
         return _by_device(grid, rack, names or [contents], quantity)
     return _by_rack(grid, rack, quantity if alike is None else alike, lists)
+
+
+def _holds_devices(text: str) -> bool:
+    return any(is_device(each.item.name) for each in listed_in(text))
 
 
 def _counts_devices(grid: Grid, index: int) -> bool:

@@ -9,6 +9,7 @@ from domain.statements import Rating
 from ingest.parts import phrases
 from ingest.parts.vocabulary import plain
 from ingest.schedules import words
+from ingest.schedules.contents import is_device, listed_in
 from ingest.schedules.grids import Grid, PowerColumn, Row, power_columns, text_of, whole_number
 from ingest.schedules.words import says
 
@@ -64,7 +65,7 @@ def ratings_in(grid: Grid, *taken: int | None) -> list[Rating]:
         return []
     height = _measure_column(grid, "height")
     rows = [(row, *_name_and_count(name_in(row, names), row, quantity)) for row in grid.rows]
-    rows = [(row, name, count) for row, name, count in rows if name and not is_total(name)]
+    rows = [(row, name, count) for row, name, count in rows if name and not is_total(name) and _is_one_thing(name)]
     totals = {column: _is_total_column(column, power, grid, rows) for column in power}
     ratings = []
     for row, name, count in rows:
@@ -86,6 +87,14 @@ def ratings_in(grid: Grid, *taken: int | None) -> list[Rating]:
                 Rating.model_validate({"name": name, "quantity": count, "source": grid.source(row, main), **figures})
             )
     return ratings
+
+
+def _is_one_thing(name: str) -> bool:
+    """Not a list such as "8 servers + CDU", whose draw is that of a rack."""
+    listed = listed_in(name)
+    return len(name) < 120 and not (
+        len(listed) > 1 and phrases.counted(plain(name)).count and is_device(listed[1].item.name)
+    )
 
 
 def _name_and_count(name: str, row: Row, quantity: int | None) -> tuple[str, int | None]:

@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from domain.catalogue import built_in
 from domain.source import Source
 from domain.statements import RackPlan, Rating
 from ingest.document import Document, Heading, Paragraph, Place, Table
-from ingest.parts import networks, roles
 from ingest.parts.figures import COUNT, count_of
 from ingest.parts.vocabulary import plain
 from ingest.schedules import words
-from ingest.schedules.contents import RACK_WORD, how_many, listed_in
+from ingest.schedules.contents import RACK_WORD, device_role, how_many, is_device, listed_in
 from ingest.schedules.racks import ratings_beside
 from ingest.schedules.words import says
 
@@ -32,7 +30,6 @@ _PER_RACK = re.compile(
 _LOAD = re.compile(
     rf"(?:[(:=;,]| - | (?:for|at|totall?ing|drawing|and draws?)\b)[a-z .~]{{0,40}}?({words.NUMBER}) ?({words.UNIT})\b[^()\d]{{0,40}}\)?[ .,]*(?:and|und|en|et)?$"
 )
-_DEVICES = roles.SERVERS | {"switch", "cdu", "rear-door"}
 _LONGEST_SENTENCE = 700
 
 
@@ -89,7 +86,7 @@ def _plan(label: str, count: int | None, rest: str, source: Source) -> Iterator[
         and " each" not in rest[: load.start()]
     ):
         load = None  # the last device's own draw
-    listed = [each for each in listed_in(rest[: load.start()] if load else rest) if _is_device(each.item.name)]
+    listed = [each for each in listed_in(rest[: load.start()] if load else rest) if is_device(each.item.name)]
     if not listed or (count is None and listed[0].item.rest):
         return
     level = words.level_of(rest)
@@ -103,18 +100,6 @@ def _plan(label: str, count: int | None, rest: str, source: Source) -> Iterator[
         source=source,
     )
     yield plan, list(ratings_beside(listed, plan, level)) if count else []
-
-
-def _is_device(name: str) -> bool:
-    if len(name.split()) > 6 or re.search(r"\b(is|are|of|feeds?|kw|which|that)\b", name):
-        return False
-    has_model = re.search(r"[a-z]\d{3}|\b\d{4}\b|[a-z]\.[a-z]", name)
-    return bool(
-        has_model
-        or networks.tier_named(name)
-        or roles.role_of(name.replace("switches", "switch"), "", built_in()) in _DEVICES
-        or re.search(r"machines?$", name)
-    )
 
 
 def ratings_in_sentence(sentence: str, source: Source) -> list[Rating]:
@@ -139,8 +124,8 @@ def ratings_in_sentence(sentence: str, source: Source) -> list[Rating]:
             found.append(
                 Rating.model_validate({"name": name, "source": source, field: words.kilowatts(*figures[0].groups())})
             )
-    roles_found = [roles.role_of(rating.name.replace("switches", "switch"), "", built_in()) for rating in found]
-    if len(found) > 2 and sum(role in _DEVICES for role in roles_found) > 1:
+    roles_found = [device_role(rating.name) for rating in found]
+    if len(found) > 2 and sum(role is not None for role in roles_found) > 1:
         return found
     # A lone figure for the GPU server is a fact, which is read with more care for its context elsewhere.
     drawn = says("power", sentence) or re.search(r"\b(draw|pull|use|take)", sentence)

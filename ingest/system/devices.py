@@ -1,5 +1,6 @@
 """Everything that draws power, with the vendor's ratings and the catalogue's figures joined to it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -95,10 +96,10 @@ def _naming_words(item: Item) -> str:
 
 
 def _short_name(item: Item) -> str:
-    name = " ".join(item.name.split())
+    name = re.sub(r"(?i)^(supply|sitc) of ", "", " ".join(item.name.split()))
     if says("ditto", plain(name)):
         name = f"{item.line.part or ''} {name}".strip()
-    cuts = [at for mark in (", ", "; ", " with ", " c/w ", " w/ ") if (at := name.find(mark)) > 8]
+    cuts = [at for mark in (", ", "; ", ": ", " - ", " with ", " c/w ", " w/ ") if (at := name.find(mark, 12)) > 0]
     return name[: min([*cuts, 70])].strip()
 
 

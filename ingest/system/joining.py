@@ -30,7 +30,7 @@ class Name:
 def telling_words(text: str) -> frozenset[str]:
     return frozenset(
         word.removesuffix("s") if word.isalpha() else word
-        for word in words(text)
+        for word in words(re.sub(r"(back|front)[ -]end", r"\1end", text))
         if len(word) > 1 and not _FIGURE.fullmatch(word) and not cue("commonplace").fullmatch(word)
     ) | frozenset(re.findall(r"\b\d{4}\b", text))
 
@@ -128,6 +128,8 @@ def _agreement(given: object, actual: object, weight: float) -> float:
 
 
 def _network_score(name: Name, device: Name) -> float:
+    if "backend" in name.words & device.words:
+        return 3  # storage systems have a back end too
     if name.network is None:
         return 1 if name.tier and device.network == "compute" else 0
     if device.network is None:
