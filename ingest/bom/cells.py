@@ -70,7 +70,7 @@ def quantity_in(cell: Cell, mark: Mark = ".") -> Decimal | None:
     """A count, with or without its unit: "4", "4 Nos.", "x4"."""
     if cell.number is not None:
         return figure_in(cell)
-    text = " ".join(cell.text[:80].split())
+    text = " ".join(cell.text.strip()[:80].partition("\n")[0].split())
     if cell.place.ocr and text in ("l", "I", "|"):
         return Decimal(1)
     found = _QUANTITY.fullmatch(text)
@@ -121,6 +121,10 @@ def tidy(value: Decimal) -> Decimal:
 
 def is_code(text: str) -> bool:
     return bool(_CODE.fullmatch(text.replace("\n", "")))
+
+
+def is_part(text: str) -> bool:
+    return len(text) > 7 and " " not in text and is_code(text) and has_letters(text) and not text.isalpha()
 
 
 def is_serial(text: str) -> bool:

@@ -1,11 +1,25 @@
 """What each column may be, from its header's words and from what stands under it."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from domain.money import currencies_in
-from ingest.bom.cells import Row, has_letters, is_code, is_serial, money_in, own_cells, quantity_in, scale_in, spills
+from ingest.bom.cells import (
+    Row,
+    figure_in,
+    has_letters,
+    is_code,
+    is_part,
+    is_serial,
+    money_in,
+    own_cells,
+    percent_in,
+    quantity_in,
+    scale_in,
+    spills,
+)
 from ingest.bom.grids import MONEY, Grid, without_brackets
 from ingest.bom.words import meanings
 from ingest.document import Cell
@@ -56,10 +70,6 @@ class Column:
         return self.share(sum(bool(re.search(r"\d[.,]\d\d\b|\d/-", cell.text[:40])) for cell in self.cells)) > 0.6
 
 
-def is_part(text: str) -> bool:
-    return len(text) > 7 and " " not in text and is_code(text) and has_letters(text)
-
-
 def _money_hint(said: frozenset[str]) -> str:
     each, total = "each" in said, bool(said & {"total", "amount"})
     if "list" in said and "net" not in said:
@@ -79,7 +89,7 @@ def _figure_hint(said: frozenset[str], currency: bool) -> str | None:
         return "discount"
     if "tax" in said and not said & {"with-tax", "without-tax"}:
         both = "total" in said and "price" in said
-        return "gross" if both else "tax-rate" if said & {"percent", "each"} and "amount" not in said else "tax"
+        return "gross" if both else "tax-rate" if said & {"percent", "each"} and not said & MONEY - {"price"} else "tax"
     if "foreign" in said and not priced and not said & {"description", "part", "quantity", "item"}:
         return "foreign"
     if "measure" in said:
@@ -106,6 +116,8 @@ def _figure_hint(said: frozenset[str], currency: bool) -> str | None:
 
 def hint_of(header: str) -> str:
     said = meanings("header", without_brackets(header))
+    if "tax" in said and percent_in(header) is not None:  # "GST 18%" heads amounts of tax
+        said -= {"percent"}
     if "note" in said:
         return "note"
     if "description" in said:
@@ -124,10 +136,28 @@ def sample_rows(grid: Grid) -> list[Row]:
 
 
 def columns_of(grid: Grid, rows: list[Row]) -> list[Column]:
+    def cells_at(index: int, among: Sequence[Row]) -> tuple[Cell, ...]:
+        return tuple(row[index] for row in among if row[index].text.strip(" -–—\n") and not spills(row, index))
+
     columns = []
     for index in range(grid.width):
         header = grid.headers[index] if grid.headers else ""
-        cells = tuple(row[index] for row in rows if row[index].text.strip(" -–—\n") and not spills(row, index))
-        said = meanings("header", without_brackets(header))
-        columns.append(Column(index, header, said, hint_of(header), cells, scale_in(header)))
-    return columns
+        hint, cells = hint_of(header), cells_at(index, rows)
+        if not cells and hint in ("description", "item"):  # the words have rows to themselves
+            cells = cells_at(index, grid.rows[:_SAMPLE])
+        columns.append(
+            Column(index, header, meanings("header", without_brackets(header)), hint, cells, scale_in(header))
+        )
+    return [replace(each, hint="quantity") if _holds_counts(each, columns) else each for each in columns]
+
+
+def _holds_counts(column: Column, columns: Sequence[Column]) -> bool:
+    """Whether "Amount", "Total" or "Unit" heads the quantities, there being no other column for them."""
+    if column.said not in ({"amount"}, {"total"}, {"each"}) or any(each.hint == "quantity" for each in columns):
+        return False
+    if column.shows_currency or column.shows_cents or column.figures < 0.8:
+        return False
+    prices = [each for each in columns if each is not column and each.said & MONEY]
+    if prices and column.index > max(each.index for each in prices):
+        return False
+    return all(value % 1 == 0 and 0 <= value < 2_000 for cell in column.cells if (value := figure_in(cell)))

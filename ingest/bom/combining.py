@@ -29,6 +29,7 @@ class Bom(Model):
     pricing: Pricing = Pricing()
     claims: tuple[Claim, ...] = ()
     problems: tuple[Problem, ...] = ()
+    currency_sign: str | None = None  # such as "$", where the bid does not say which currency that is
     set_aside: dict[str, str] = {}  # files none of whose lines count, with the reason
 
 
@@ -49,6 +50,7 @@ def combine(quotes: Sequence[Quote], edit: Callable[[tuple[Line, ...]], tuple[Li
         pricing=pricing,
         claims=tuple(_claims(kept, pricing, currency_source)),
         problems=tuple(problems),
+        currency_sign=None if currency else next(filter(None, (each.offer.currency for each in kept)), None),
         set_aside={each.candidate.file: _why(each) for each in dropped if each.candidate.file not in files},
     )
 
@@ -149,16 +151,13 @@ def _why(dropped: Dropped) -> str:
 
 
 def _choice_problems(kept: Sequence[Candidate], dropped: Sequence[Dropped]) -> Iterator[Problem]:
+    whole = sum(_stating(each).total or each.worth for each in kept)
     for each in dropped:
         this, other = each.candidate, each.instead
         source = this.offer.source or this.lines[0].source
         if each.reason == "alternative":
             yield Problem(file=this.file, kind="alternative-offer", message=_why(each), source=source)
-        elif (
-            each.reason == "summary"
-            and this.offer.total
-            and abs(this.offer.total - (_stating(other).total or other.worth)) > 1
-        ):
+        elif each.reason == "summary" and this.offer.total and abs(this.offer.total - whole) > 1:
             stated = format_money(this.offer.total, None)
             yield Problem(
                 file=this.file,

@@ -1,6 +1,7 @@
 """The words of an item: which line breaks are real, and what a row of text alone is."""
 
 import re
+from decimal import Decimal
 
 from ingest.bom.cells import is_code
 from ingest.bom.words import cued, words_of
@@ -11,8 +12,10 @@ _LABELLED = re.compile(r"[A-Z][^:,;]{1,32}:(?: |$|\d+U)")
 _COUNTED = re.compile(r"\d{1,4} ?[x×] |(?:Two|Four|Six|Eight|Sixteen) ")
 _UNFINISHED = re.compile(r"(?i)(?:[,+&/(-]|\b(?:with|and|of|for|to|in|c/w|mit|und|met|en|avec|et))$")
 _PART_LINE = re.compile(
-    r"(?i)(?:(?:mfg|mfr|manufacturer)\.? ?)?(?:part|p/n|sku|art\.?-?nr|artikelnr|réf)\.? ?(?:no\.?|number|#)?[:#] ?(\S+)"
+    r"(?i)(?:(?:mfg|mfr|manufacturer)\.? ?)?\b(?:part|p/n|sku|art\.?-?nr|artikelnr|réf)\.? ?(?:no\.?|number|#)?[:#] ?(\S+)"
 )
+_ORDER_NOTE = re.compile(r"(?i)estimated (?:delivery|ship)|contract (?:#|no\b|code)|customer agreement")
+_TERM = re.compile(r"(?i)\b(\d{1,2})[ -]?(?=mo|maand|mnd|y(?:ea)?r|ja|ans?\b)(\w)")
 _WITHOUT_OPTIONS = re.compile(r"(?i)\b(?:excl\w*|without|ohne|zonder|hors|sans|before)\W+(?:\w+ )?opti")
 _OPTION_MARK = re.compile(
     r"(?i)^\W*(?:option(?:al|eel|nel)?\b ?\w{0,2} ?[:–)\]-]|optional\b|optie ?\d? ?:|alternati\w+ ?\w{0,2} ?:|(?:bedarfs|eventual|alternativ)pos)"
@@ -32,13 +35,36 @@ def lines_of(cell: Cell) -> list[str]:
     lines: list[list[str]] = []
     for before, line in zip(["", *printed], printed, strict=False):
         room = len(before) + len(line.split()[0]) + 1 < width * 0.8
-        marked = _LISTED.match(line) and not line.startswith(("+", "- ")) or _LABELLED.match(line)
+        marked = (
+            _LISTED.match(line) and not line.startswith(("+", "- ")) or _LABELLED.match(line) or is_order_note(line)
+        )
         unfinished = _UNFINISHED.search(before[-8:]) and not _LISTED.match(line)
         if lines and (unfinished or (wraps and not (marked or room or _is_list(printed[0], before, line)))):
             lines[-1].append(line if re.search(r"\w-$", before) else f" {line}")
         else:
             lines.append([line])
     return ["".join(pieces) for pieces in lines]
+
+
+def continues(before: str, line: str) -> bool:
+    """Whether a row of text carries on the sentence of the row above."""
+    return not _LISTED.match(line) and bool(line[:1].islower() or _UNFINISHED.search(before[-8:]))
+
+
+def without_order_notes(lines: list[str]) -> tuple[list[str], list[str]]:
+    """The description, and the delivery dates and contract numbers that some vendors print under it."""
+    at = next((index for index, line in enumerate(lines) if index and is_order_note(line)), len(lines))
+    return (lines[:at], lines[at:]) if len(lines) - at <= 4 else (lines, [])
+
+
+def is_order_note(text: str) -> bool:
+    return bool(_ORDER_NOTE.match(text))
+
+
+def term_in(text: str) -> list[Decimal]:
+    """The 36 of "36 months", and the same in years."""
+    months = [Decimal(n) * (1 if unit.lower() == "m" else 12) for n, unit in _TERM.findall(text[:400])]
+    return [*months, *(each / 12 for each in months)]
 
 
 def _is_list(first: str, before: str, line: str) -> bool:
@@ -66,7 +92,7 @@ def part_within(cell: Cell) -> tuple[str, Cell]:
 
 
 def labelled_part(lines: list[str]) -> str:
-    return next((found[1] for line in lines[:6] if (found := _PART_LINE.match(line))), "")
+    return next((found[1] for line in lines[:6] if (found := _PART_LINE.search(line[:200]))), "")
 
 
 def marks_an_option(title: str) -> bool:

@@ -36,6 +36,7 @@ class Item:
     parent: "Item | None" = None
     multiplier: Decimal = ONE
     times: Decimal = ONE  # how often its amount enters the total, where one system of several is priced
+    tax: Decimal = ZERO  # from the row's own tax or gross columns
     mended: str = ""  # what arithmetic showed OCR to have misread
 
     @property
@@ -62,6 +63,7 @@ class Figure:
     printed: str
     sign: str | None = None
     block: int = 0
+    systems: Decimal | None = None  # how many systems a total is for
     table: str = ""  # of the item table that it stands in
 
 

@@ -19,7 +19,11 @@ _LONGEST_PARAGRAPH = 1_500
 def _taxed_kind(said: frozenset[str], label: str, is_sum: bool) -> FigureKind:
     if not said & {"with", "without"}:
         first = phrases_in("label", label)[0]
-        return "total" if is_sum and "tax" not in first and unknown_words("label", label) > 1 else "tax"
+        return (
+            "total"
+            if is_sum and "tax" not in first and (unknown_words("label", label) > 1 or "exempt" in label)
+            else "tax"
+        )
     if not is_sum and (percent_in(label) is not None or "added" in said or "tax" in phrases_in("label", label)[0]):
         return "tax"
     # In "incl. freight, excl. VAT" the word nearest before the tax counts; in "VAT not included", the one after it.
@@ -31,11 +35,13 @@ def _taxed_kind(said: frozenset[str], label: str, is_sum: bool) -> FigureKind:
 
 def kind_of(label: str) -> FigureKind:
     said = meanings("label", label)
-    is_sum = bool(said & {"total", "subtotal", "final"})
+    is_sum = bool(said & {"total", "subtotal", "final", "special"})
     if "aside" in said or ("list" in said and "discount" not in said) or ("carried" in said and len(label) < 60):
         return "aside"
     # "Total after discount" and "Total with freight" are totals, but "Total discount" is a discount.
-    qualified = is_sum and (said & {"after", "with", "without", "final"} or unknown_words("label", label) > 2)
+    qualified = is_sum and (
+        said & {"after", "with", "without", "final", "special"} or unknown_words("label", label) > 2
+    )
     if "discount" in said and not qualified and "after" not in said:
         return "discount"
     if "charge" in said and not qualified and ("tax" not in said or said & {"with", "without"}):
@@ -61,9 +67,9 @@ def _counts_money(label: str, money: Money) -> bool:
 def figure(label: str, money: Money, place: Place, printed: str, scale: Decimal = Decimal(1)) -> Figure:
     label = " ".join(label.split())[:200].strip(" :.")
     kind = kind_of(label) if _counts_money(label, money) else "aside"
-    if not money.scaled:
-        scale = scale_in(label) if scale_in(label) != 1 else scale
-    amount = money.amount * (1 if money.scaled else scale)
+    scale = scale_in(label) if scale_in(label) != 1 else scale
+    in_full = money.scaled or (scale > 1000 and money.amount > scale)  # nobody quotes a lakh of lakhs
+    amount = money.amount if in_full else money.amount * scale
     if kind == "other" and amount < 0:
         kind = "discount"
     sign = money.sign or next(iter(currencies_in(label)), None)
@@ -91,7 +97,7 @@ def _widest_money(text: str, start: int, end: int, mark: Mark) -> tuple[Money, i
     return None
 
 
-def text_figures(text: str, place: Place, mark: Mark) -> Iterator[Figure]:
+def text_figures(text: str, place: Place, mark: Mark, scale: Decimal) -> Iterator[Figure]:
     """Amounts in a label line ("Total: 1,200.00") or in a sentence that names the total and its currency."""
     if len(text) > _LONGEST_PARAGRAPH or not any(map(str.isdecimal, text)) or not meanings("label", text):
         return
@@ -102,7 +108,7 @@ def text_figures(text: str, place: Place, mark: Mark) -> Iterator[Figure]:
             continue
         money, left, right = found
         before, after = re.split(r"(?<=[a-z)]{3})[.;] (?=[A-Z])|\n", text[done:left])[-1], text[right:]
-        closes = not after.strip(" .") and len(words_of(before)) <= 10
+        closes = not after.strip(" .") and (money.amount > 2100 or before.rstrip().endswith(":"))
         if not (money.sign or money.mark or closes) or (not money.sign and len(words_of(before)) > 10):
             continue
         if not money.sign and re.match(r" ?[^\W\d]", after) and not meanings("label", after[:20]) - {"foreign"}:
@@ -111,7 +117,7 @@ def text_figures(text: str, place: Place, mark: Mark) -> Iterator[Figure]:
         qualifier = re.split(r"[.;] [A-Z]|[.,]? ?\d[\d.,]{3}", after[:60])[0]
         taxed = {"with", "without"} & meanings("label", qualifier) and "tax" in meanings("label", qualifier)
         per = re.match(r" ?(?:/|per |a )", after)
-        found_figure = figure(before[-160:] + (f" {qualifier}" if taxed else ""), money, place, text)
+        found_figure = figure(before[-160:] + (f" {qualifier}" if taxed else ""), money, place, text, scale)
         is_label = len(words_of(before)) <= 8
         if not per and (found_figure.kind in ("total", "net", "gross") or (is_label and found_figure.kind != "other")):
             yield found_figure
@@ -131,7 +137,7 @@ def row_figures(row: Row, above: Sequence[str], mark: Mark, scale: Decimal) -> I
                 yield figure(label.text, pending[-1][1], pending[-1][0].place, printed, scale)
             label, pending = cell, []
             if cell:
-                yield from text_figures(cell.text, cell.place, mark)
+                yield from text_figures(cell.text, cell.place, mark, scale)
                 yield from spelled_figures(cell.text, cell.place)
     if not any(has_letters(cell.text) and not money_in(cell, mark) for cell in row):
         for cell, header in zip(row, above, strict=False):

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from domain.money import currencies_in
-from ingest.bom.cells import Row, money_in, own_cells, spills
+from domain.money import currencies_in, parse_money
+from ingest.bom.cells import Row, has_letters, is_part, money_in, own_cells, price_word, spills
 from ingest.bom.words import meanings, phrases_in, unknown_words
 from ingest.document import Cell, Table
 
@@ -51,6 +51,18 @@ def _is_header(row: Row) -> bool:
     exact = [meanings("header", cell.text) for cell in cells if not unknown_words("header", cell.text)]
     enough = len(known) >= 4 or len(exact) >= 2 or (len(known) == len(cells) and len(exact) >= 1)
     return (enough or (len(known) == 3 and bool(exact))) and any(each & {*_FIGURES, "foreign"} for each in known)
+
+
+def _looks_like_header(rows: Sequence[Row], index: int) -> bool:
+    """A header in words that we do not know: short labels, after a gap, over a row with figures."""
+    row = rows[index]
+    if index + 1 == len(rows) or (index and own_cells(rows[index - 1])) or _has_figure(row):
+        return False
+    cells, below = own_cells(row), rows[index + 1]
+    if len(cells) < max(3, len(own_cells(below))) or _is_header(below):
+        return False
+    labels = all(len(cell.text.split()) <= 4 and not price_word(cell) and not is_part(cell.text) for cell in cells)
+    return labels and any(has_letters(cell.text) and money_in(under) for cell, under in zip(row, below, strict=True))
 
 
 def _numbers_the_columns(row: Row) -> bool:
@@ -107,7 +119,7 @@ def _stacked(rows: Sequence[Row]) -> tuple[str, ...]:
 def _header_at(rows: Sequence[Row], index: int, floor: int) -> tuple[int, int] | None:
     """The rows of the header that the row at `index` belongs to."""
     if not _is_header(rows[index]):
-        return None
+        return (index, index + 1) if _looks_like_header(rows, index) else None
     start = index - 1 if index > floor and _tops_header(rows[index - 1], rows[index]) else index
     end = index + 1
     while end < min(len(rows), start + _HEADER_ROWS) and _continues_header(rows[end], _stacked(rows[start:end])):
@@ -121,8 +133,32 @@ def _is_group_row(row: Row) -> bool:
     return any(cell.merged or not cell.text.strip() for cell in row)
 
 
+def _unstacked(row: Row) -> list[Row]:
+    """One ruled row may hold several items, or all the totals, a line each."""
+    if not any("\n" in cell.text for cell in row):
+        return [row]
+    lines = [[line for line in cell.text.split("\n") if line.strip()] for cell in row]
+    stacks = [each for each in lines if len(each) > 1 and all(parse_money(line) for line in each)]
+    height = len(stacks[-1]) if stacks else 0
+    labels = [each for each in lines if len(each) == height and each not in stacks]
+    totals = any("total" in (said := meanings("label", line)) or "subtotal" in said for each in labels for line in each)
+    if not labels or not (totals or [len(each) for each in stacks].count(height) >= 3):
+        return [row]
+    return [
+        tuple(
+            replace(cell, text=each[at])
+            if len(each) == height
+            else cell
+            if at == 0 and not totals
+            else Cell("", cell.place)
+            for cell, each in zip(row, lines, strict=True)
+        )
+        for at in range(height)
+    ]
+
+
 def grids_of(table: Table) -> Iterator[Grid]:
-    rows = table.rows
+    rows = tuple(each for row in table.rows for each in _unstacked(row))
     headers: tuple[str, ...] = ()
     first, body, index = 0, 0, 0
     while index < len(rows):

@@ -1,12 +1,13 @@
 """The structure within one item table: unlabelled subtotals, components, and quantities per system."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
-from itertools import accumulate
 
 from ingest.bom.arithmetic import ONE, ZERO
 from ingest.bom.cells import is_code
-from ingest.bom.entries import SUMS, Entry, Figure, Item, items_in
+from ingest.bom.entries import SUMS, Entry, Figure, FigureKind, Item, figures_in, items_in
+from ingest.bom.figures import kind_of
 from ingest.bom.rows import systems_in
 from ingest.bom.words import cued
 
@@ -17,17 +18,8 @@ def _same(first: Decimal, second: Decimal) -> bool:
     return abs(first - second) <= Decimal("0.05")
 
 
-def _as_figure(item: Item, kind: str) -> Figure:
-    label = item.title or item.part
-    return Figure(
-        "subtotal" if kind == "subtotal" else "other",
-        label,
-        item.worth,
-        item.place,
-        item.printed,
-        item.sign,
-        table=item.table,
-    )
+def _as_figure(item: Item, kind: FigureKind) -> Figure:
+    return Figure(kind, item.title or item.part, item.worth, item.place, item.printed, item.sign, table=item.table)
 
 
 def _is_lump(item: Item) -> bool:
@@ -68,6 +60,9 @@ def settle_lumps(entries: list[Entry]) -> list[Entry]:
                 heading, entry = entry.title, _as_figure(entry, "other")
             elif closed and not listed and not entry.optional and (tail or not counted):
                 entry = _as_figure(entry, "other")
+        elif isinstance(entry, Item) and entry.unit_price and priced > 1 and kind_of(entry.title) in SUMS:
+            if any(_same(running - at, entry.unit_price) for at, _ in starts[-_RECENT:]):
+                entry = replace(_as_figure(entry, "total"), systems=entry.quantity)
         if isinstance(entry, Item):
             if entry.opens or closed:
                 starts.append((running, priced))
@@ -144,6 +139,9 @@ def _link_unpriced(items: list[Item]) -> None:
 
 def _link_rolled_up(entries: list[Entry]) -> None:
     """Components whose prices add up to the row above them are within its price."""
+    every_row = sum((item.worth for item in items_in(entries) if not item.optional), ZERO)
+    if any(_same(each.amount, every_row) for each in figures_in(entries, *SUMS)):
+        return
     for index, head in enumerate(entries):
         if not isinstance(head, Item) or head.state != "priced" or head.worth <= 0:
             continue
@@ -156,7 +154,11 @@ def _link_rolled_up(entries: list[Entry]) -> None:
             total += item.worth
             parts.append(item)
             marked = item.parent is head or (head.number and not item.number)
-            if total in targets and sum(bool(part.worth) for part in parts) >= (2 if marked else 4):
+            if (
+                total in targets
+                and len({part.worth for part in parts} - {ZERO}) >= (1 if marked else 4)
+                and len(parts) > 1
+            ):
                 for part in parts:
                     part.parent, part.multiplier = head, targets[total]
                     part.state = "included" if part.state == "priced" else part.state
@@ -169,6 +171,8 @@ def _is_per_system(parent: Item, children: list[Item]) -> bool | None:
     systems = parent.quantity or ONE
     if _says_per_system(parent):
         return True
+    if set(counts) == {1} and all(child.number or child.state != "blank" for child in children):
+        return False  # services thrown in, more likely than parts
     uneven = sum(count % systems != 0 for count in counts)
     equal = sum(count == systems for count in counts)
     if len(counts) >= 2 and uneven > equal / 2 and (uneven > equal or counts[0] % systems):
@@ -203,8 +207,8 @@ def _multiply_sections(entries: list[Entry]) -> None:
                 entry.multiplier = systems_in(entry.section) or entry.multiplier
             continue
         stated.append(entry.amount)
-        one = next(reversed(list(accumulate(item.worth for item in run))), ZERO) if len(stated) < 6 else ZERO
-        counts = [systems_in(entry.printed), systems_in(run[0].section), *stated[:-1]] if one > 0 else []
+        one = sum((item.worth for item in run), ZERO) if len(stated) < 6 else ZERO
+        counts = [entry.systems, systems_in(entry.printed), systems_in(run[0].section), *stated[:-1]] if one > 0 else []
         for count in counts:
             if count and 1 < count < 10_000 and count % 1 == 0 and _same(one * count, entry.amount):
                 for item in run:

@@ -20,6 +20,7 @@ _AS_QUANTITY = {"quantity": 4, "quantity-per-system": 2, "systems": 2, "effort":
 _AS_PRICE = {"unit-price": 4, "price": 3, "amount": 0, "list-price": -1, "gross-price": -1, "": 0}
 _AS_AMOUNT = {"amount": 4, "price": 2, "unit-price": -1, "list-amount": -3, "gross": -2, "list-price": -4, "": 0}
 _PRICE_UNITS = {"c": 100, "h": 100, "m": 1000, "k": 1000, "mft": 1000, "cft": 100}
+_ALIKE = {("list-amount", "list-price"), ("gross", "gross-price")}
 _MOST_CANDIDATES = 6
 _TRIAL_ROWS = 30
 _PLAIN_ROLES: dict[str, ColumnRole] = {
@@ -48,6 +49,17 @@ class Layout:
     def at(self, role: ColumnRole) -> int | None:
         return self.roles.index(role) if role in self.roles else None
 
+    @property
+    def includes_tax(self) -> bool:
+        """Whether the only prices are those with tax."""
+        money = [self.columns[index] for index in (*self.all("unit-price"), *self.all("amount"))]
+        named = any("tax" in column.said or "ttc" in column.header.lower() for column in money)
+        return (
+            named
+            and all(column.hint.startswith("gross") or column.hint == "price" for column in money)
+            and any(column.hint != "price" for column in money)
+        )
+
     def all(self, role: ColumnRole) -> list[int]:
         return [index for index, each in enumerate(self.roles) if each == role]
 
@@ -69,8 +81,11 @@ def price_unit(text: str) -> Decimal | None:
     return Decimal(count) if count else None
 
 
-def factors(row: Row, columns: Sequence[Column], mark: Mark, base: Decimal) -> Iterator[tuple[str, Decimal]]:
-    """What else in the row may multiply `base`, its quantity x price, and why."""
+def factors(
+    row: Row, columns: Sequence[Column], mark: Mark, quantity: Decimal, price: Decimal
+) -> Iterator[tuple[str, Decimal]]:
+    """What else in the row may multiply its quantity x price, and why."""
+    base = quantity * price
     times: list[tuple[str, Decimal]] = []
     less: list[Decimal] = []
     for column in columns:
@@ -80,9 +95,14 @@ def factors(row: Row, columns: Sequence[Column], mark: Mark, base: Decimal) -> I
         elif (column.hint == "unit" or column.said == {"each"}) and (per := price_unit(cell.text)):
             times.append(("unit", 1 / per))
         elif column.hint == "discount" and (off := abs(percent_in(cell.text) or figure_in(cell, mark) or 0)):
-            less += [1 - Decimal(off) / 100, ONE - off, *([1 - abs(off / base)] if base else [])]
+            less += [1 - Decimal(off) / 100, ONE - off, 1 - abs(off / base), 1 - abs(off / price)]
         elif column.hint in ("tax-rate", "tax") and (rate := percent_in(cell.text) or figure_in(cell, mark)):
-            times += [("tax", 1 + rate / 100), ("tax", 1 + rate), *([("tax", 1 + rate / base)] if base else [])]
+            times += [
+                ("tax", 1 + rate / 100),
+                ("tax", 1 + rate),
+                ("tax", 1 + rate / base),
+                ("tax", 1 + rate / 50),
+            ]  # the last is CGST + SGST
     yield from times
     for rest in (rest for rest in less if 0 <= rest < 1):
         yield "discount", rest
@@ -105,7 +125,7 @@ def _try(trial: _Trial, rows: Sequence[Row], columns: Sequence[Column], mark: Ma
         else:
             scale = ONE
         direct = multiplies(quantity, price, amount, scale)
-        more = factors(row, others, mark, quantity * price)
+        more = factors(row, others, mark, quantity, price)
         if direct or any(multiplies(quantity * factor, price, amount, scale) for _, factor in more):
             proved, telling, indirect = proved + 1, telling + (quantity != 1), indirect + (not direct)
     score = (10 * proved - indirect) / tried if tried else 0
@@ -157,8 +177,8 @@ def _size(column: Column) -> Decimal:
 
 
 def _by_header(columns: Sequence[Column]) -> _Trial:
-    def best(suits: dict[str, int], *hints: str, besides: Column | None = None) -> Column | None:
-        named = [column for column in columns if column.hint in hints and column is not besides]
+    def best(suits: dict[str, int], *hints: str) -> Column | None:
+        named = [column for column in columns if column.hint in hints]
         named = [column for column in named if column.said != {"each"} or column.figures > 0.5]
         named = [column for column in named if suits is not _AS_QUANTITY or column.counts > 0.3 or not column.cells]
         return max(named, key=lambda column: (column.counts + column.figures > 0, _suit(column, suits)), default=None)
@@ -168,7 +188,7 @@ def _by_header(columns: Sequence[Column]) -> _Trial:
     price = best(_AS_PRICE, "unit-price", "price", "list-price", "gross-price")
     if price and price.hint == "price" and not amount and not quantity:
         return _Trial(None, None, price)
-    if price and amount and amount.hint == "list-amount" and price.hint != "list-price":
+    if price and amount and (amount.hint, price.hint) not in _ALIKE and amount.hint != "amount":
         amount = None
     if price and amount and price.hint == "list-price" and amount.hint != "list-amount":
         price = None
@@ -229,7 +249,7 @@ def _shape(trial: _Trial, columns: Sequence[Column], roles: Sequence[ColumnRole]
     if trial.quantity and trial.quantity.hint != "effort":
         described = any(column.hint in ("description", "item", "part", "detail") for column in columns)
         return "unpriced" if described and not foreign else "doubtful"
-    return None
+    return "doubtful" if not foreign and sum(column.figures > 0.7 for column in columns[1:]) >= 2 else None
 
 
 def _mark(columns: Sequence[Column], fallback: Mark) -> Mark:
@@ -255,7 +275,6 @@ def layout_of(grid: Grid, fallback: Mark = ".") -> Layout | None:
             found, mark = second, other
     named = _by_header(columns)
     trial = found[1] if found and not _passes_over(found[1], named) else named
-    figures: dict[int, ColumnRole] = {}
     pairs: tuple[tuple[Column | None, ColumnRole], ...] = (
         (trial.quantity, "quantity"),
         (trial.price, "unit-price"),

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import combinations
 
@@ -49,7 +49,7 @@ class Ledger:
         self.sums = sorted((each for each in self.figures if each.kind in (*SUMS, "other")), key=lambda f: f.amount)
         self._amounts = [each.amount for each in self.sums]
         self._order = {figure: index for index, figure in enumerate(self.figures)}
-        self.taxes = self._taxes()
+        self.taxes = self._taxes() or [tax for tax in [round(sum((item.tax for item in items), ZERO), 2)] if tax > 0]
 
     def _taxes(self) -> list[Decimal]:
         """Each tax on its own, and those of one table or page together (CGST and SGST)."""
@@ -69,7 +69,9 @@ class Ledger:
         distinct: dict[tuple[Decimal, int], Figure] = {}
         seen: dict[tuple[Decimal, int], int] = {}
         for each in self.figures:
-            if each.kind in ("discount", "charge"):
+            if each.kind in ("discount", "charge") or (
+                each.kind == "other" and each.table and each.amount < self.line_sum / 4
+            ):
                 seen[each.amount, each.block] = count = seen.get((each.amount, each.block), 0) + 1
                 distinct.setdefault((each.amount, count), each)
         every = list(distinct.values())
@@ -146,21 +148,27 @@ class Ledger:
 
     def _later_total(self, found: Reckoning) -> Reckoning | None:
         """A total that follows the subtotal and its discounts, and that they do not add up to."""
-        if found.total is None or found.tax or found.tax_in_lines or found.printed is None:
+        if found.total is None or found.tax_in_lines or found.printed is None:
             return None
         start = self._order[found.printed] + 1
         between: list[Figure] = []
         for each in self.figures[start : start + 8]:
-            if each.kind == "tax" or each.block - found.printed.block > len(between) + 2:
+            if each.block - found.printed.block > len(between) + 2:
+                break
+            cut = found.total - each.amount
+            if "special" in meanings("label", each.label) and each.kind != "gross" and 0 < cut < found.total / 2:
+                discount = replace(each, kind="discount", label=f"Reduction to: {each.label}", amount=-cut)
+                return Reckoning(
+                    each.amount, each, "", [*found.adjustments, discount], tax=self._tax_on(each.amount), agrees=True
+                )
+            if each.kind == "tax" or found.tax:
                 break
             if each.kind in ("discount", "charge") and each not in found.adjustments:
                 between.append(each)
-            near = abs(each.amount - found.total - _sum(between)) < found.total / 10
-            if (
-                each.kind in ("total", "net")
-                and near
-                and (between or found.printed.kind == "subtotal" and is_final(each) and each.kind == "net")
-            ):
+            gap = abs(cut + _sum(between)) / found.total
+            # With nothing between them, a larger gap may be a tax that the quote does not show.
+            follows = between or (found.printed.kind == "subtotal" and (each.kind == "net" or gap < Decimal("0.04")))
+            if each.kind in ("total", "net") and follows and abs(cut) > self.slack and gap < Decimal("0.1"):
                 return Reckoning(each.amount, each, "", found.adjustments + between, tax=self._tax_on(each.amount))
         return None
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 
 from domain.money import Mark, parse_money
 from ingest.bom.arithmetic import multiplies
-from ingest.bom.cells import Row, has_letters, is_code, is_serial, quantity_in
-from ingest.bom.words import cued
+from ingest.bom.cells import Row, has_letters, is_code
+from ingest.bom.words import cued, meanings
 from ingest.document import Block, Cell, Document, Heading, Paragraph, Place, Table
 
 _HEADER = ("Part number", "Description", "Quantity", "Unit price", "Amount")
@@ -29,8 +30,18 @@ _FORMS = [
     ),
     re.compile(rf"(?P<quantity>\d{{1,6}}) (?:x )?(?P<text>.{{3,300}}?) (?P<price>{_PRICE}) (?P<amount>{_PRICE})"),
 ]
+_FIRST_COLUMNAR = 3
 _UNPRICED = re.compile(rf"{_COUNT} (?P<text>.{{3,300}})", re.I)
 _BULLET = re.compile(r"^(?:[-–•*▪]|\d{1,3}[.)]) ")
+
+
+def _named(text: str, columnar: bool) -> tuple[str, str]:
+    """The part number and the description. In columns, a line number and a part number may come first."""
+    words = text.split()
+    if columnar and len(words) > 1 and words[0].isdecimal():
+        del words[0]
+    coded = columnar and len(words) > 1 and words[0].isupper() and is_code(words[0]) and "-" in words[0]
+    return words.pop(0) if coded else "", " ".join(words)
 
 
 def _fields(text: str, mark: Mark) -> tuple[tuple[str, ...], bool] | None:
@@ -41,28 +52,20 @@ def _fields(text: str, mark: Mark) -> tuple[tuple[str, ...], bool] | None:
         price = parse_money(found["price"], mark) if found else None
         if not found or not price or not has_letters(found["text"]):
             continue
+        if not price.sign and not re.search(r"\d[.,]\d\d$|\d[.,]\d{3}", found["price"]):
+            continue
         amount = parse_money(found["amount"] or "", mark)
-        quantity = quantity_in(Cell(found["quantity"], Place()))
-        looks_money = bool(price.sign or (price.mark and re.search(r"\d[.,]\d\d$|,\d{3}", found["price"])))
-        proved = bool(amount and quantity and multiplies(quantity, price.amount, amount.amount))
-        words = found["text"].split()
-        words = words[1:] if index == 3 and len(words) > 1 and words[0].isdecimal() and is_serial(words[0]) else words
-        part = (
-            words.pop(0)
-            if index >= 3
-            and len(words) > 1
-            and len(words[0]) > 5
-            and words[0].isupper()
-            and is_code(words[0])
-            and not words[0].isalpha()
-            else ""
+        cells = (
+            *_named(found["text"], index >= _FIRST_COLUMNAR),
+            found["quantity"],
+            found["price"],
+            found["amount"] or "",
         )
-        cells = (part, " ".join(words), found["quantity"], found["price"], found["amount"] or "")
-        if (proved and (looks_money or price.amount >= 100 and index < 3)) or (
-            looks_money and (index < 2 or found.groupdict().get("at"))
-        ):
+        if amount and multiplies(Decimal(found["quantity"]), price.amount, amount.amount):
             return cells, True
-        doubtful = doubtful or ((cells, False) if looks_money and amount else None)
+        if (index < 2 or found.groupdict().get("at")) and (price.sign or price.amount >= 100):
+            return cells, True
+        doubtful = doubtful or ((cells, False) if amount else None)
     return doubtful
 
 
@@ -77,7 +80,15 @@ def _lines(document: Document) -> Iterator[Block]:
 
 
 def _table(run: list[tuple[Paragraph, tuple[str, ...], bool]]) -> list[Block]:
-    if sum(sure for _, _, sure in run) * 2 <= len(run):
+    # Kilowatts multiply too, so figures without a currency need company, and one price of some size.
+    prices = [money for _, cells, _ in run if (money := parse_money(cells[3]))]
+    is_money = any(each.sign for each in prices) or any(
+        each.amount >= (100 if len(run) > 1 else 1_000) for each in prices
+    )
+    powered = sum("foreign" in meanings("label", cells[1].split()[-1]) for _, cells, _ in run) == len(run) and not any(
+        each.sign for each in prices
+    )
+    if sum(sure for _, _, sure in run) * 2 <= len(run) or (prices and (powered or not is_money)):
         return [paragraph for paragraph, _, _ in run]
     place = run[0][0].place
     rows: list[Row] = [tuple(Cell(name, place) for name in _HEADER)]

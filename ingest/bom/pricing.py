@@ -63,7 +63,11 @@ def _sum_slips(offer: Offer, lines: Sequence[Line], gap: Decimal, currency: str 
     slip = Slip(
         kind="sum", stated=offer.total, computed=computed, effect=gap, working=working + cause, source=offer.source
     )
-    return [slip], bool(twins) and gap > 0
+    return [slip], bool(twins) and 0 < gap < offer.total * 2 * _PLAUSIBLE_SLIP
+
+
+def _is_a_tax_rate(share: Decimal) -> bool:
+    return share > Decimal("0.03") and abs(share * 400 - round(share * 400)) < Decimal("0.001")
 
 
 def _doubts(offer: Offer, lines: Sequence[Line], slips: Sequence[Slip], evident: bool) -> list[str]:
@@ -76,6 +80,8 @@ def _doubts(offer: Offer, lines: Sequence[Line], slips: Sequence[Slip], evident:
         doubts.append("quantity x price fails on many lines, so a column may have been misread")
     if any(abs(slip.effect) > abs(slip.stated) * _PLAUSIBLE_SLIP for slip in sums):
         doubts.append("the difference is too large to be a likely slip")
+    elif any(slip.effect < 0 and _is_a_tax_rate(-slip.effect / slip.computed) for slip in sums if slip.computed > 0):
+        doubts.append("the difference is a round percentage, and may be a tax")
     scanned = any(line.source.ocr for line in lines)
     if scanned and (sums or any(one_digit_apart(slip.stated, slip.computed) for slip in wrong)):
         doubts.append("the figures were read by OCR")

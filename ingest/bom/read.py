@@ -37,7 +37,8 @@ def read_quote(document: Document, column_roles: Mapping[str, Sequence[ColumnRol
     items = items_in(entries)
     priced = any(item.worth for item in items)
     evidence = evidence_in(document)
-    tax_included = priced and any(cued(text, "tax-included") for _, text in texts_of(document))
+    tax_included = any(found.layout.includes_tax for found in scan.tables if found.entries)
+    tax_included |= priced and any(cued(text, "tax-included") for _, text in texts_of(document))
     reckoned = offers_in(entries, tax_included) if items else []
     ids = _line_ids(document, items)
     offers = [_offer(scan, each, ids, evidence) for each in reckoned]

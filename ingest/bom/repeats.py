@@ -36,6 +36,7 @@ def _summaries(tables: Sequence[Found]) -> list[Found]:
         pool.update(amounts[found])
         by_block[found.block] += sum(item.worth for item in _base(found))
     whole = sum(by_block.values(), ZERO)
+    rows = sum(len(items_in(found.entries)) for found in tables)
 
     def likelihood(found: Found) -> tuple[bool, bool, int, int, int]:
         items = items_in(found.entries)
@@ -61,7 +62,7 @@ def _summaries(tables: Sequence[Found]) -> list[Found]:
             count for key, count in own.items() if pool[key] - amounts[found][key] < count and key not in sheets
         )
         lumps = found.layout.shape == "lump-sums"
-        halves = total > 0 and abs(whole - 2 * total) <= 1 and len(tables) > 1
+        halves = total > 0 and abs(whole - 2 * total) <= 1 and 2 * len(items_in(found.entries)) < rows
         if own and (
             not missing
             or (lumps and missing * 2 < own.total())

@@ -7,7 +7,7 @@ from decimal import Decimal
 from domain.lines import ColumnRole
 from domain.money import Money, currencies_in, currency_of
 from ingest.bom import descriptions
-from ingest.bom.arithmetic import ONE, multiplies
+from ingest.bom.arithmetic import ONE, ZERO, multiplies
 from ingest.bom.cells import (
     Row,
     figure_in,
@@ -29,6 +29,7 @@ from ingest.bom.layout import Layout, factors, price_unit
 from ingest.bom.words import cued, meanings
 from ingest.document import Cell, Place
 
+_TOTAL_OF = re.compile(r"(?i)(?:sub|grand)?[ -]?total (?:of|for|number|qty|quantity|no\b)")
 _EMPTY = Cell("", Place())
 _SYSTEMS = re.compile(
     r"(?i)^(\d{1,4}) ?[x×] |(?<![\w.])[x×] ?(\d{1,4})\b(?! ?[\w.])|\b(?:qty|quantity|menge|aantal|qté)\W{0,3}(\d{1,4})\b"
@@ -65,12 +66,31 @@ class RowReader:
     entries: list[Entry] = field(default_factory=list)
     unread: list[tuple[Place, str]] = field(default_factory=list)  # rows whose prices could not be read
     _last: Item | None = None  # the item that a row of text would belong to
+    _remarked: Item | None = None  # the last item that had rows of text under it
     _opens: bool = True
     _category: str = ""
 
     def read(self, rows: tuple[Row, ...]) -> None:
+        whole = self._joined(rows)
+        for index, row in enumerate(whole):
+            self._read_row(row, whole[index + 1] if index + 1 < len(whole) else ())
+
+    def _joined(self, rows: tuple[Row, ...]) -> list[Row]:
+        """Some layouts print an item's figures one row below its words."""
+
+        def has(row: Row, *roles: ColumnRole) -> bool:
+            return any(self._cell(row, role).text.strip() for role in roles)
+
+        joined: list[Row] = []
         for index, row in enumerate(rows):
-            self._read_row(row, rows[index + 1] if index + 1 < len(rows) else ())
+            if not has(row, "description") and self._quantity(row) is not None and "description" in self.layout.roles:
+                above = joined[-1] if joined else ()
+                if not has(above, "description") or has(above, "quantity", "unit-price", "amount"):
+                    return [*joined, *rows[index:]]
+                if not (has(row, "part") and has(above, "part")) and not has(row, "number"):
+                    row = tuple(low if low.text.strip() else top for top, low in zip(joined.pop(), row, strict=True))
+            joined.append(row)
+        return joined
 
     def _cell(self, row: Row, role: ColumnRole) -> Cell:
         index = self.layout.at(role)
@@ -97,10 +117,15 @@ class RowReader:
     def _label(self, row: Row) -> str:
         """The words of a row that may be a total, up to its amount and without its serial number."""
         end = self.layout.at("amount") or self.layout.at("unit-price") or len(row)
+        counted = self._cell(row, "quantity")
         texts = [
             cell
             for index, cell in enumerate(row[:end])
-            if has_letters(cell.text) and not spills(row, index) and not money_in(cell) and not is_serial(cell.text)
+            if has_letters(cell.text)
+            and not spills(row, index)
+            and not money_in(cell)
+            and not is_serial(cell.text)
+            and not (cell is counted and quantity_in(cell))
         ]
         if len(texts) > 1 and kind_of(texts[-1].text) != "other":
             texts = texts[-1:]
@@ -115,7 +140,8 @@ class RowReader:
         label = self._label(row)
         kind = kind_of(label) if price is None or quantity in (None, 1) else "other"
         named = bool(self._cell(row, "description").text.strip() or self._cell(row, "part").text.strip())
-        if kind in (*SUMS, "tax") and is_plain_label(label):
+        sums = kind in SUMS and price is None and _TOTAL_OF.match(label) and not is_code(self._cell(row, "part").text)
+        if sums and (amount or quantity) or kind in (*SUMS, "tax") and is_plain_label(label):
             self._add_figures(row, label, amount or price)
         elif quantity is not None and (named or price or amount or self._has_name(row) or self._is_text(following)):
             self._add_item(row, quantity, price, amount)
@@ -155,10 +181,7 @@ class RowReader:
         assert value
         first = meanings("label", " ".join(label.split()[:2])) | meanings("label", " ".join(label.split()[-2:]))
         sums = kind in SUMS and (not listed or bool(first & {"total", "subtotal"}))
-        closed = bool(self.entries) and isinstance(self.entries[-1], Figure) and self.entries[-1].kind in SUMS
-        closed = closed or (
-            bool(self.entries) and isinstance(self.entries[-1], Figure) and self.entries[-1].kind != "aside"
-        )
+        closed = any(isinstance(each, Figure) and each.kind != "aside" for each in self.entries[-1:])
         outside = (
             kind != "other" and (kind != "charge" or closed) and not (listed and kind in ("charge", "aside", *SUMS))
         )
@@ -210,8 +233,7 @@ class RowReader:
                 self.entries[-1].notes.append(text)
                 return
             section = Section.named(text)
-            stacked = self._last is None and not (self.entries and isinstance(self.entries[-1], Figure))
-            section.optional |= stacked and self._opens and self.section.optional and not self.entries
+            section.optional |= self.section.optional and not self.entries  # a heading within a table of options
             self.section, self._last, self._opens = section, None, True
 
     def _starts_section(self, row: Row, cells: list[Cell], following: Row) -> bool:
@@ -227,10 +249,9 @@ class RowReader:
             return False
         if description not in cells and cells[0] is row[0]:
             return len(text) < 100 and not text.lower().startswith(("note", "*")) and not self._wraps_part(row)
-        # Under a row with remarks, or in a PDF, a short line is more likely the last of them than a heading.
-        running = len(self._last.text) > 1 or bool(self._last.notes and self.layout.at("note") is None)
-        wrapped = description.place.box is not None and len(self._last.title) > len(text) + 10 and not text.isupper()
-        return descriptions.reads_as_heading(text) and not running and not (wrapped and len(self._last.title) > 35)
+        # Under a row with remarks, a short line is more likely the last of them than a heading.
+        running = self._remarked is self._last or descriptions.continues(self._last.text[-1], text)
+        return descriptions.reads_as_heading(text) and not running
 
     def _wraps_part(self, row: Row) -> bool:
         part = self._cell(row, "part")
@@ -240,22 +261,26 @@ class RowReader:
     def _attach(self, item: Item, row: Row, cells: list[Cell]) -> None:
         description, part = self._cell(row, "description"), self._cell(row, "part")
         for cell in cells:
+            lines = descriptions.lines_of(cell)
+            on_page = cell.place.sheet is None and not descriptions.is_order_note(cell.text)
             if cell is part and self._wraps_part(row):
                 item.part += descriptions.part_of(cell)
-            elif cell is description and (not item.text or (cell.place.box and not _is_aside(cell.text))):
-                last = "\n".join(item.text[-1:])
-                item.text[-1:] = descriptions.lines_of(replace(cell, text=f"{last}\n{cell.text}"))
-            else:
-                item.notes += descriptions.lines_of(cell)
-        item.part = item.part or descriptions.labelled_part([*item.text, *item.notes])
+            elif cell is description and (not item.text or on_page):
+                if item.text and descriptions.continues(item.text[-1], lines[0]):
+                    item.text[-1] += f" {lines.pop(0)}"
+                item.text += lines
+            elif not cell.merged:
+                item.notes += lines
+        item.part = item.part or descriptions.labelled_part([*item.text[:6], *item.notes[:6]])
+        self._remarked = item
 
     def _add_item(self, row: Row, quantity: Decimal | None, price: Money | None, amount: Money | None) -> None:
         description, part = self._cell(row, "description"), descriptions.part_of(self._cell(row, "part"))
         at = self.layout.at("description")
         if at is not None and "part" not in self.layout.roles and "part" in self.layout.columns[at].said:
             part, description = descriptions.part_within(description)
-        text = descriptions.lines_of(description)
-        notes = [line for index in self.layout.all("note") for line in descriptions.lines_of(row[index])]
+        text, order_notes = descriptions.without_order_notes(descriptions.lines_of(description))
+        notes = order_notes + [line for index in self.layout.all("note") for line in descriptions.lines_of(row[index])]
         if not text and not part and notes:
             text, notes = notes[:1], notes[1:]
         item = Item(self.table, _place_of(row, description), row_text(row, " | "), text, notes=notes)
@@ -297,6 +322,7 @@ class RowReader:
         item.optional |= descriptions.marks_an_option(item.title)
         item.maybe_optional = self.section.maybe_optional or descriptions.hints_at_options(f"{item.title} {remarks}")
         item.maybe_optional |= bool(re.match(r"(?i)(?:o|opt?|alt)\W?\d", item.number))
+        item.maybe_optional |= item.factor < 0  # German offers bracket the amount of an option
 
     def _price(self, item: Item, row: Row) -> None:
         layout = self.layout
@@ -317,7 +343,15 @@ class RowReader:
         others = [c for c, role in zip(layout.columns, layout.roles, strict=True) if role not in _OWN]
         if item.quantity and item.unit_price and item.amount:
             if not multiplies(item.quantity, item.unit_price, item.amount, item.scale):
-                self._explain(item, row, list(factors(row, others, layout.mark, item.quantity * item.unit_price)))
+                self._explain(
+                    item,
+                    row,
+                    [
+                        *factors(row, others, layout.mark, item.quantity, item.unit_price),
+                        *(("term", each) for each in descriptions.term_in(" ".join(item.text))),
+                        ("credit", -ONE),
+                    ],
+                )
         elif item.quantity and item.unit_price:
             item.factor = self._expected_factor(row)
         at = layout.at("quantity")
@@ -325,12 +359,29 @@ class RowReader:
             counts = (quantity_in(row[c.index], layout.mark) for c in others if c.hint == "systems")
             item.multiplier = next(filter(None, counts), ONE)
         self._net_price(item, row)
+        item.tax = item.tax or self._tax(item, row)
+
+    def _tax(self, item: Item, row: Row) -> Decimal:
+        if gross := self._money(row, "gross"):
+            return gross.amount - item.worth
+        if amounts := [
+            each
+            for at in self.layout.all("tax")
+            if "%" not in row[at].text and (each := figure_in(row[at], self.layout.mark))
+        ]:
+            return sum(amounts, ZERO)
+        rates = (
+            percent_in(row[at].text) or figure_in(row[at], self.layout.mark)
+            for at in (*self.layout.all("tax-rate"), *self.layout.all("tax"))
+        )
+        return sum((item.worth * rate / 100 for rate in rates if rate), ZERO)
 
     def _explain(self, item: Item, row: Row, reasons: list[tuple[str, Decimal]]) -> None:
         assert item.quantity and item.unit_price and item.amount
         for why, factor in reasons:
             if multiplies(item.quantity * factor, item.unit_price, item.amount, item.scale):
                 if why == "tax":  # the amount includes tax, and a line's figures are before tax
+                    item.tax = item.amount - item.quantity * item.unit_price
                     item.amount = tidy(item.quantity * item.unit_price)
                 else:
                     item.factor = factor
@@ -364,10 +415,6 @@ _OWN = ("quantity", "unit-price", "amount")
 
 def is_total(found: Figure) -> bool:
     return found.kind == "words" or found.sign is not None or is_plain_label(found.label)
-
-
-def _is_aside(text: str) -> bool:
-    return bool(re.match(r"(?i)estimated (?:delivery|ship)|contract (?:#|no|code)|customer agreement", text))
 
 
 def _is_damaged(cell: Cell) -> bool:

@@ -1,5 +1,6 @@
 """One pass over a document, which gives its item tables and every labelled amount, in order."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +12,7 @@ from domain.lines import ColumnRole
 from domain.money import Mark
 from ingest.bom.arithmetic import ONE
 from ingest.bom.cells import decimal_mark, own_cells, row_text, scale_in
-from ingest.bom.entries import TOTALS, Entry, Figure, items_in
+from ingest.bom.entries import TOTALS, Entry, Figure, figures_in, items_in
 from ingest.bom.figures import row_figures, spelled_figures, text_figures
 from ingest.bom.grids import Grid, grids_of
 from ingest.bom.groups import link_components, settle_lumps
@@ -44,7 +45,6 @@ class Scan:
     tables: list[Found] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     _section: Section = field(default_factory=Section)
-    _heading: str = ""
     _scale: Decimal = ONE
     _previous: Found | None = None  # the last item table, while another could continue it
     _ids: Counter[str] = field(default_factory=Counter)
@@ -70,26 +70,29 @@ class Scan:
             self._scale = scale_in(text)
 
     def _read_text(self, block: Heading | Paragraph) -> None:
-        found = [*text_figures(block.text, block.place, self.mark), *spelled_figures(block.text, block.place)]
+        found = [
+            *text_figures(block.text, block.place, self.mark, self._scale),
+            *spelled_figures(block.text, block.place),
+        ]
         self.entries += found
         self._note(block.text)
-        if isinstance(block, Heading) and not found:
-            self._section, self._heading = Section.named(block.text), block.text
-        elif isinstance(block, Paragraph) and block.role != "margin" and not found:
+        if isinstance(block, Heading) and not found and not _is_form_label(block.text):
+            self._section = Section.named(block.text)
+        elif isinstance(block, Paragraph) and block.role == "body" and not found:
             self._caption(block.text)
 
     def _caption(self, text: str) -> None:
         """A short line before a table names it. A sentence can only hint that its rows are options."""
         named = Section.named(text)
         if len(text) <= _LONGEST_CAPTION and (named.optional or len(text.split()) <= 8) and not text.endswith("."):
-            if named.optional or named.maybe_optional or ": " not in text:
+            if not _is_form_label(text):
                 self._section = named
         elif named.maybe_optional:
             self._section = replace(self._section, maybe_optional=True)
 
     def _read_table(self, table: Table, block: int) -> None:
         if table.place.sheet:
-            self._section, self._heading, self._scale = Section.named(table.place.sheet), table.place.sheet, ONE
+            self._section, self._scale = Section.named(table.place.sheet), ONE
         for grid in grids_of(table):
             found = self._find(grid, block)
             if found:
@@ -97,7 +100,7 @@ class Scan:
             if found and found.layout.shape != "doubtful":
                 self._read_items(found)
             else:
-                self._read_other(grid, sheet=bool(table.place.sheet) or grid.rows[-1] is not table.rows[-1])
+                self._read_other(grid, sheet=bool(table.place.sheet) or grid.rows[-1] != table.rows[-1])
 
     def _find(self, grid: Grid, block: int) -> Found | None:
         place = grid.first[0].place if grid.first else Place()
@@ -138,12 +141,8 @@ class Scan:
         found.entries, found.unread = settle_lumps(reader.entries), reader.unread
         self.entries += found.entries
         self._section, self._previous = reader.section, found
-        last = found.entries[-1] if found.entries else None
-        if (
-            isinstance(last, Figure)
-            and last.kind in TOTALS
-            and reader.section.name == getattr((items_in(found.entries) or [None])[-1], "section", None)
-        ):
+        ends_in_total = bool(figures_in(found.entries[-1:], *TOTALS))
+        if ends_in_total and any(item.section == reader.section.name for item in items_in(found.entries)):
             self._section = Section()
 
     def _read_other(self, grid: Grid, sheet: bool) -> None:
@@ -171,6 +170,12 @@ class Scan:
                 notes = (row_text(row) for row in found.grid.rows[-6:] if len(own_cells(row)) == 1)
                 noted |= any(cued(text, "per-system") for text in (*notes, *found.grid.headers))
                 run, last = run + found.entries, found.block
+
+
+def _is_form_label(text: str) -> bool:
+    return bool(
+        re.match(r"(?i)(?:bill|ship|sold|quote|quotation|date|page|customer|prepared|ref|re|attn|to)\b.{0,14}:", text)
+    )
 
 
 def _holds_components(found: Found) -> bool:

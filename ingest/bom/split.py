@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import takewhile
 
 from ingest.bom.arithmetic import ZERO
+from ingest.bom.descriptions import hints_at_options
 from ingest.bom.entries import TOTALS, Entry, Figure, Item, figures_in, items_in
 from ingest.bom.ledger import Ledger, Reckoning, is_final
 
@@ -102,7 +104,17 @@ def _is_beyond_the_offer(segment: Reckoned, before: Reckoned) -> bool:
     return closing and segment.reckoning.printed is None
 
 
+def _keep_a_base(items: list[Item]) -> None:
+    """Where a passing mention of options would leave no base offer, it was not their heading."""
+    if all(item.optional for item in items if item.worth) and items[0].optional:
+        section = items[0].section
+        if section and not hints_at_options(" ".join(section.split()[:3])):
+            for item in takewhile(lambda item: item.section == section, items):
+                item.optional = False
+
+
 def offers_in(entries: list[Entry], tax_included: bool) -> list[Reckoned]:
+    _keep_a_base(items_in(entries))
     if whole := _agreeing(entries, tax_included):
         return [Reckoned(entries, whole)]
     segments = _segments(entries)
