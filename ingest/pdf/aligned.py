@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ingest.document import Cell
 from ingest.pdf.draft import Column, Draft, Strip, to_row
-from ingest.pdf.marks import is_figure
+from ingest.pdf.marks import is_figure, is_money
 from ingest.pdf.rows import Rows
 from ingest.pdf.shapes import Layer, Line, Span, around
 
@@ -20,8 +20,8 @@ def to_draft(layer: Layer, lines: list[Line]) -> Draft:
     bands: dict[int, list[Strip]] = {}
     for line in lines[depth:]:
         bands.setdefault(bisect_right(dividers, line.middle), []).append(_strip(line, columns, is_header=False))
-    splitter = Rows(list(bands.values()), columns, drawn=False)
-    body = [to_row(layer, row, columns) for band in bands.values() for row in splitter.split(band)]
+    rows = Rows(list(bands.values()), columns, drawn=False).split()
+    body = [to_row(layer, row, columns) for band in rows for row in band]
     return Draft(layer, rect, columns, _header_rows(layer, header, columns) + body)
 
 
@@ -48,13 +48,22 @@ def _header_depth(lines: list[Line], dividers: list[float]) -> int:
     if not plain or not rest or not (figured or lines[0].bold):
         return 0
     main = max(range(plain), key=lambda at: len(lines[at].spans))
-    if len(lines[main].spans) < 2 or 2 * len(lines[main].spans) < max(len(line.spans) for line in rest):
+    fullest = lines[main]
+    while main + 1 < plain and lines[main + 1].base - lines[main].base < 0.8 * lines[main].size:
+        main += 1
+    if not 2 <= sum(len(line.spans) for line in lines[: main + 1]) >= max(len(line.spans) for line in rest) / 2:
         return 0
     band = bisect_right(dividers, lines[main].middle)
     closed = band < len(dividers) and dividers[band] < rest[0].middle
     depth = main + 1
     while depth < plain and bisect_right(dividers, lines[depth].middle) == band:
-        if not closed and lines[depth].base - lines[depth - 1].base > 1.4 * lines[depth].size:
+        line = lines[depth]
+        crosses = sum(span.x0 < line.spans[0].x1 and line.x0 < span.x1 for span in fullest.spans) > 1
+        first = line.spans[0]
+        over = [
+            span.base for other in lines[:depth] for span in other.spans if span.x0 < first.x1 and first.x0 < span.x1
+        ]
+        if not closed and (crosses or line.base - max(over, default=lines[depth - 1].base) > 1.45 * line.size):
             break
         depth += 1
     return depth
@@ -64,13 +73,21 @@ def _columns(header: list[Line], body: list[Line]) -> list[Column]:
     """The fullest lines set the columns. A span that would close the gap between two of them is left out."""
     columns: list[list[float]] = []
     fullest = max(len(line.spans) for line in header + body)
+    headings = set(map(id, header))
+    strays: list[Span] = []
     for line in sorted(body + header, key=lambda line: -len(line.spans)):
-        for span in line.spans:
-            under = [column for column in columns if column[0] < span.x1 and span.x0 < column[1]]
-            if len(under) == 1:
+        unders = [[column for column in columns if column[0] < span.x1 and span.x0 < column[1]] for span in line.spans]
+        is_row = len(line.spans) > min(2, fullest - 1) or id(line) in headings
+        is_note = id(line) not in headings and any(len(under) > 1 for under in unders) and len(line.spans) < fullest
+        for span, under in zip(line.spans, unders, strict=True):
+            if len(under) == 1 and not is_note:
                 under[0][:] = min(under[0][0], span.x0), max(under[0][1], span.x1)
-            elif not under and (len(line.spans) > min(2, fullest - 1) or not columns or is_figure(span.text)):
+            elif under or is_note:
+                continue
+            elif is_row or is_figure(span.text) or any(abs(span.x0 - other.x0) < 1 for other in strays):
                 columns.append([span.x0, span.x1])
+            elif not span.bold and not is_money(line.spans[-1].text):
+                strays.append(span)
     return _with_headings_matched(sorted((left, right) for left, right in columns), header, body)
 
 
@@ -86,7 +103,9 @@ def _with_headings_matched(columns: list[Column], header: list[Line], body: list
     kinds = list(zip(used(header), used(body), strict=True))
     pairs = [at for at, pair in enumerate(pairwise(kinds)) if set(pair) == {(True, False), (False, True)}]
     chosen: list[int] = []
-    for at in sorted(pairs, key=lambda at: (not kinds[at][0], columns[at + 1][0] - columns[at][1])):
+    if kinds.count((True, False)) != kinds.count((False, True)):
+        pairs.sort(key=lambda at: (not kinds[at][0], columns[at + 1][0] - columns[at][1]))
+    for at in pairs:
         if at - 1 not in chosen and at + 1 not in chosen:
             chosen.append(at)
     return [
@@ -109,7 +128,9 @@ def _strip(line: Line, columns: list[Column], is_header: bool) -> Strip:
         if len(under) == 1:
             strip.put(under[0], whole)
             continue
-        for span in _parted(whole, [columns[at] for at in under], is_header) if is_full else [whole]:
+        parts = _parted(whole, [columns[at] for at in under], is_header)
+        flush = all(abs(part.x0 - columns[at][0]) < 0.5 for part, at in zip(parts, under, strict=False))
+        for span in parts if is_full or (flush and all(len(_under(part, columns)) == 1 for part in parts)) else [whole]:
             under = _under(span, columns)
             free = [at for at in under if at not in strip.cells] or under
             # Figures are set to the right, so a wide one overhangs on the left.

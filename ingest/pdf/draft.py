@@ -16,6 +16,10 @@ class Draft:
     rows: list[list[Cell]]
     ruled: bool = False  # the columns are drawn, rather than inferred from their text
 
+    @property
+    def text(self) -> str:
+        return " ".join([cell.text for row in self.rows for cell in row])
+
 
 @dataclass(slots=True)
 class Strip:

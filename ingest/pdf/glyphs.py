@@ -36,7 +36,7 @@ class Style(NamedTuple):
     base: float
     size: float
     bold: bool
-    monospaced: bool
+    space: float  # the width of one, in font sizes
     colour: Colour
     invisible: bool
     unmapped: bool  # the font does not say which characters its glyphs are
@@ -56,7 +56,7 @@ class _Styles:
         self.text_page = text_page
         self.frames = [engine.frame(box, turn)[0] for turn in range(4)]
         self.known: dict[int, Style] = {}
-        self.fonts: dict[int, tuple[bool, bool]] = {}
+        self.fonts: dict[int, tuple[bool, float]] = {}
 
     def of(self, item: int, index: int) -> Style:
         return self.known.get(item) or self.known.setdefault(item, self._ask(item, index))
@@ -70,21 +70,24 @@ class _Styles:
         size = abs(size * (a * d - b * c)) / (math.hypot(a, b) or 1)
         _, across, _, down, _, shift = self.frames[max(turn, 0)]
         font, mode = engine.text_font(item), engine.text_mode(item)
-        bold, monospaced = self.fonts.get(font) or self.fonts.setdefault(font, _face(font))
+        bold, space = self.fonts.get(font) or self.fonts.setdefault(font, _face(font))
         colour = engine.colour_of(item, engine.stroke_colour if mode == _OUTLINE else engine.fill_colour)
         invisible = mode in INVISIBLE_MODES or colour[3] < 8
         unmapped = engine.char_is_unmapped(self.text_page, index) == 1
         base = across * x + down * y + shift
-        return Style(turn, base, size, bold or mode == _FILL_AND_OUTLINE, monospaced, colour, invisible, unmapped)
+        return Style(turn, base, size, bold or mode == _FILL_AND_OUTLINE, space, colour, invisible, unmapped)
 
 
-def _face(font: int) -> tuple[bool, bool]:
-    """Whether a font is bold, and whether it is monospaced. Its name is surer than its declared weight."""
+def _face(font: int) -> tuple[bool, float]:
+    """Whether a font is bold, and the width of its space. Its name is surer than its declared weight."""
     name = ctypes.create_string_buffer(256)
     engine.font_name(font, name, len(name))
     nameless = len(name.value) < 4 or name.value.startswith(b"CIDFont")
     bold = bool(_BOLD.search(name.value)) or (nameless and engine.font_weight(font) >= 600)
-    return bold, bool(_MONOSPACED.search(name.value))
+    if _MONOSPACED.search(name.value):
+        return bold, 0.6
+    known = engine.glyph_width(font, ord(" "), 1, engine.FLOAT_SLOTS[0])
+    return bold, engine.FLOATS[0] if known and 0.15 < engine.FLOATS[0] < 0.45 else 0.28
 
 
 def read_runs(page: Any) -> list[Run]:
@@ -150,28 +153,25 @@ def _runs(text: str, handle: int, styles: _Styles) -> list[Run]:
         return before >= 0 and text[before] in " \xa0" and engine.char_is_generated(handle, before) == 0
 
     def is_space(at: int, style: Style) -> bool:
-        """Whether a gap wider than usual still parts two words of a phrase, rather than two cells."""
+        """Whether a gap parts two words of a phrase, rather than two cells."""
         gap = gaps[at] / (style.size or 1)
-        if style.monospaced or gap < 0:
-            return -0.3 < gap < 0.9
-        if gap < 0.75:
-            return found[at][2] == found[at - 1][2] or typed_space(at)
-        justified = gap < 2.5 and min(abs(gaps[at] - gaps[at - 1]), abs(gaps[at] - gaps[at + 1])) < 0.03 * style.size
-        return justified and (words[at].islower() or words[at - 1].islower()) and typed_space(at)
+        if not 0.1 < gap < style.space + 0.45:
+            return False
+        return abs(gap - style.space) < 0.08 or found[at][2] == found[at - 1][2] or typed_space(at)
 
     cuts, current, usual = [], None, 0.0
     for at, (_, _, _, style) in enumerate(found):
         if style is not current and style != current:
             cuts.append(at)
-            current, usual = style, 0.4 * style.size
-        elif not 0 <= gaps[at] <= usual and not is_space(at, style):
+            current, usual = style, 0.33 * style.size
+        elif not -usual <= gaps[at] <= usual and not is_space(at, style):
             cuts.append(at)
     runs = []
     for at, stop in zip(cuts, [*cuts[1:], len(found)], strict=False):
         first, _, item, style = found[at]
         size = _seen_size(style, heads[4 * at : 4 * at + 4])
         span = Span(words[at:stop], starts[at:stop], ends[at:stop], style.base, size, style.bold, first + 1)
-        span.spaced = 0 < gaps[at] < size and typed_space(at)
+        span.spaced = is_space(at, style)
         if span.text.strip():
             runs.append(Run(span, style, item))
     return runs

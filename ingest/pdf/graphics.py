@@ -1,6 +1,6 @@
 """What a page draws besides text: lines, filled shapes and pictures, in PDF space."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise, repeat
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ import pypdfium2.raw as raw
 
 from ingest.pdf import engine
 from ingest.pdf.engine import Colour
-from ingest.pdf.shapes import IDENTITY, Matrix, Rect, compose, transform
+from ingest.pdf.shapes import IDENTITY, Matrix, Rect, area, common, compose, transform
 
 THICKEST_RULE = 3.2
 _MOST_SEGMENTS = 5_000  # a longer path is artwork
@@ -27,6 +27,8 @@ class Fill(NamedTuple):
 @dataclass(slots=True)
 class Graphics:
     strokes: list[Rect] = field(default_factory=list)  # level or upright, and thin
+    white_strokes: list[Rect] = field(default_factory=list)  # these show only on shading
+    dots: list[Rect] = field(default_factory=list)  # browsers draw bullets as shapes
     fills: list[Fill] = field(default_factory=list)  # in painting order, pictures included
     pictures: list[Rect] = field(default_factory=list)
     depths: dict[int, int] = field(default_factory=dict)  # of each text object
@@ -48,6 +50,10 @@ def read_graphics(page: Any) -> Graphics:
             found.fills.append(Fill(rect, depth, None))
             if kind == raw.FPDF_PAGEOBJ_IMAGE:
                 found.pictures.append(rect)
+    shading = [fill.rect for fill in found.fills if fill.colour and min(fill.colour[:3]) < 245][:2000]
+    for x0, y0, x1, y1 in found.white_strokes:
+        if any(area(common((x0 - 1, y0 - 1, x1 + 1, y1 + 1), rect)) > 0.4 * (x1 - x0 + y1 - y0) for rect in shading):
+            found.strokes.append((x0, y0, x1, y1))
     return found
 
 
@@ -92,16 +98,23 @@ def _add_path(found: Graphics, item: int, outer: Matrix, depth: int) -> None:
             if abs(x1 - x0) < 0.6 or abs(y1 - y0) < 0.6
         ]
         if stroked:
-            found.strokes += sides
+            (found.white_strokes if _is_white(item, engine.stroke_colour) else found.strokes).extend(sides)
         if filled and len(points) > 2:
             xs, ys = zip(*points, strict=True)
             rect = min(xs), min(ys), max(xs), max(ys)
-            if not _is_thin(rect):
+            if curves and 1.5 < rect[2] - rect[0] < 7 and abs(rect[2] - rect[0] - rect[3] + rect[1]) < 0.3:
+                found.dots.append(rect)
+            elif not _is_thin(rect):
                 plain = len(points) <= 5 and len(sides) == len(points) - 1 >= 3 and len(figures) == 1
                 opaque = plain and not engine.object_is_transparent(item)
                 found.fills.append(Fill(rect, depth, engine.colour_of(item) if opaque else None))
             elif not curves:
-                found.strokes.append(rect)
+                (found.white_strokes if _is_white(item, engine.fill_colour) else found.strokes).append(rect)
+
+
+def _is_white(item: int, getter: Callable[..., Any]) -> bool:
+    *colour, opacity = engine.colour_of(item, getter)
+    return min(colour) > 250 or opacity < 8
 
 
 def _figures(item: int, matrix: Matrix) -> list[tuple[list[Point], int]]:

@@ -51,9 +51,38 @@ def find_grids(layer: Layer) -> tuple[list[Draft], list[Span]]:
             continue
         found = (_draft(layer, part, inside) for part in _stacked(web))
         for draft in filter(None, found):
+            _add_header(draft, spans)
             drafts.append(draft)
             spans = [span for span in spans if not holds(draft.rect, (span.x0 + span.x1) / 2, span.middle)]
     return drafts, spans
+
+
+def _add_header(draft: Draft, spans: list[Span]) -> None:
+    """Take in column headings that stand just above the rules."""
+    if not any(is_figure(cell.text) for cell in draft.rows[0]):
+        return
+    left, top, right, bottom = draft.rect
+    xs = [*(column[0] for column in draft.columns), right]
+    above = [
+        span for span in spans if left <= (span.x0 + span.x1) / 2 <= right and 0 < top - span.middle < 4 * span.size
+    ]
+    strips: list[Strip] = []
+    for line in reversed(to_lines(above, [Rule(x, top - 100, top) for x in xs])):
+        slots = [_slot(xs, (span.x0 + span.x1) / 2) for span in line.spans]
+        fits = all(
+            xs[at] - 6 < span.x0 and span.x1 < xs[at + 1] + 6 for at, span in zip(slots, line.spans, strict=True)
+        )
+        if not fits or (strips[0].base if strips else top) - line.base > 1.5 * line.size:
+            break
+        strips.insert(0, Strip(line.base, line.size, {}, {}))
+        for at, span in zip(slots, line.spans, strict=True):
+            strips[0].put(at, span)
+    texts = [cell.text for cell in to_row(draft.layer, strips, draft.columns) if cell.text] if strips else []
+    if len(texts) > max(0.6 * len(draft.columns), 1) and not any(
+        is_figure(text) or text.endswith(":") for text in texts
+    ):
+        draft.rows.insert(0, to_row(draft.layer, strips, draft.columns))
+        draft.rect = left, strips[0].base - strips[0].size, right, bottom
 
 
 def _webs(layer: Layer) -> list[_Web]:
@@ -109,9 +138,14 @@ def _closed(rules: list[Rule], first: float, last: float, start: float, end: flo
 
 def _boxes(web: _Web) -> tuple[list[float], list[float], list[_Box]]:
     left, top, right, bottom = web.rect
+    horizontals = list(web.horizontals)
+    # Where a column rule stops short, as at a caption or the totals, a row ends though no rule says so.
+    for y in sorted({y for rule in web.verticals if left + _TOUCH < rule.at < right - _TOUCH for y in rule[1:]}):
+        if all(abs(rule.at - y) > _TOUCH for rule in horizontals):
+            horizontals.append(Rule(y, left, right))
     edges = [
         {"orientation": "h", "top": at, "bottom": at, "x0": start, "x1": end}
-        for at, start, end in _closed(web.horizontals, top, bottom, left, right)
+        for at, start, end in _closed(horizontals, top, bottom, left, right)
     ] + [
         {"orientation": "v", "x0": at, "x1": at, "top": start, "bottom": end}
         for at, start, end in _closed(web.verticals, left, right, top, bottom)
@@ -129,7 +163,7 @@ def _draft(layer: Layer, web: _Web, spans: list[Span]) -> Draft | None:
     if len({rule.at for rule in web.horizontals}) * len({rule.at for rule in web.verticals}) > _MOST_CROSSINGS:
         return None
     xs, ys, boxes = _boxes(web)
-    if len(xs) < 3 or len(ys) < 3:
+    if len(xs) < 3:
         return None
     owners = {
         (row, column): box
@@ -143,6 +177,8 @@ def _draft(layer: Layer, web: _Web, spans: list[Span]) -> Draft | None:
         if holds(rect, (span.x0 + span.x1) / 2, span.middle):
             bands[_slot(ys, span.middle)].append(span)
     lines = [to_lines(band, web.verticals) for band in bands]
+    if len(lines) == 1 and not (len(xs) > 3 and any(is_figure(span.text) for span in bands[0]) or len(lines[0]) > 4):
+        return None  # boxed headings, with their table below
     strips, tall, crowded = _strips(lines, xs, owners)
     if crowded > 0.3 * sum(map(len, lines)) + 1:
         return None  # the rules are a frame, or part only some of the columns
@@ -196,12 +232,10 @@ def _rows(
     columns: list[tuple[float, float]],
     owners: dict[tuple[int, int], _Box],
 ) -> list[list[Cell]]:
-    splitter = Rows(bands, columns, drawn=True)
     waiting = {box: to_cell(layer, lines, (0, 0, 0, 0)) for box, lines in tall.items()}
     rows: list[list[Cell]] = []
-    for at, band in enumerate(bands):
+    for at, groups in enumerate(Rows(bands, columns, drawn=True).split()):
         boxes = [owners.get((at, column)) for column in range(len(columns))]
-        groups = splitter.split(band)
         if not groups and (begun := [tall[box][0] for box in tall if box.row == at]):
             groups = [[Strip(begun[0].base, begun[0].size, {}, {})]]
         for group in groups:

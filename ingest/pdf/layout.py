@@ -1,8 +1,7 @@
 """From the text and rules of each page to the blocks of a document."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ingest.document import Block, Heading, Paragraph, Table
@@ -16,19 +15,16 @@ from ingest.pdf.marks import BULLET, LABEL
 from ingest.pdf.paragraphs import Passage, Speller, to_passages
 from ingest.pdf.regions import Region, find_regions
 from ingest.pdf.shapes import Layer, Line, Span
-from ingest.pdf.stitch import absorb
-
-Piece = Passage | Draft
+from ingest.pdf.joining import Piece, joined
 
 _GRID = "\ufffc"  # stands for a ruled table among the lines
-_CONTINUED = re.compile(r"\b(?:continue[sd]|cont(?:'?d|\.)|fortsetzung|vervolg|suite)(?!\w)", re.IGNORECASE)
 _DEEPEST_HEADING = 6
 
 
 def to_blocks(layers: list[Layer]) -> tuple[Block, ...]:
     grids: dict[int, Draft] = {}
     pages = [(layer, _lines(layer, grids)) for layer in layers if layer.spans]
-    body_size = _body_size(pages)
+    body_size = _body_size(line for _, lines in pages for line in lines)
     margins = Margins(pages)
     pieces: list[Piece] = []
     running: dict[str, Paragraph] = {}
@@ -41,7 +37,7 @@ def to_blocks(layers: list[Layer]) -> tuple[Block, ...]:
                 running.setdefault(without_counters(text), Paragraph(text, layer.place(passage.rect), "margin"))
         found, carried = _page_pieces(layer, body, grids, carried, margins.letterhead(layer, body) if carried else 0)
         pieces += found
-    return (*_blocks(_joined(pieces), body_size), *running.values())
+    return (*_blocks(joined(pieces)), *running.values())
 
 
 def _lines(layer: Layer, grids: dict[int, Draft]) -> list[Line]:
@@ -57,14 +53,13 @@ def _lines(layer: Layer, grids: dict[int, Draft]) -> list[Line]:
     return sorted(lines, key=lambda line: line.base) if drafts else lines
 
 
-def _body_size(pages: list[tuple[Layer, list[Line]]]) -> float:
+def _body_size(lines: Iterable[Line]) -> float:
     """The size of most running text; of most text, where there is little but tables."""
     sizes: Counter[float] = Counter()
-    for _, lines in pages:
-        for line in lines:
-            length = len(line.spans[0].text)
-            if line.size > 1:
-                sizes[round(line.size * 2) / 2] += length * (8 if length > 60 else 1)
+    for line in lines:
+        length = len(line.spans[0].text)
+        if line.size > 1:
+            sizes[round(line.size * 2) / 2] += length * (3 if length > 60 else 1)
     return max(sizes, key=sizes.__getitem__, default=10.0)
 
 
@@ -116,64 +111,10 @@ def _is_numbered_list(lines: list[Line]) -> bool:
     return len(firsts[0]) < 4 and firsts == [str(int(firsts[0]) + at) for at in range(len(firsts))]
 
 
-def _text(piece: Piece) -> str:
-    if isinstance(piece, Passage):
-        return " ".join([line.text for line in piece.lines])
-    return " ".join([cell.text for row in piece.rows for cell in row])
-
-
-def _joined(pieces: list[Piece]) -> list[Piece]:
-    """The pieces, with tables and paragraphs that run on made whole."""
-    texts = [_text(piece) for piece in pieces]
-    keys = [
-        (without_counters(text) if len(text) < 80 else text, round(piece.rect[0] / 10))
-        for piece, text in zip(pieces, texts, strict=True)
-    ]
-    pages: dict[tuple[str, int], set[int]] = {}
-    for key, piece in zip(keys, pieces, strict=True):
-        pages.setdefault(key, set()).add(piece.layer.page)
-    kept: list[Piece] = []
-    table: Draft | None = None
-    latest: Draft | None = None
-    for key, text, piece in zip(keys, texts, pieces, strict=True):
-        page = piece.layer.page
-        if table and latest and isinstance(piece, Draft):
-            adjoins = page == latest.layer.page + 1 or (page == latest.layer.page and kept[-1] is table)
-            if adjoins and absorb(table, latest, piece):
-                latest = piece
-                continue
-        if isinstance(piece, Passage) and kept and isinstance(kept[-1], Passage) and _runs_on(kept[-1], piece):
-            kept[-1].lines += piece.lines
-            kept[-1].runs_on = piece.runs_on
-            continue
-        # A letterhead or a "continued" note may stand between the pieces of a table.
-        over_page = latest is not None and page > latest.layer.page
-        recurs = (
-            page - 1 in pages[key] if over_page else page + 1 in pages[key] and piece.rect[1] > piece.layer.height / 2
-        )
-        is_heading = isinstance(piece, Passage) and key[0] != text and piece.lines[0].bold and "#" in key[0][-2:]
-        passing = table is not None and ((recurs and not is_heading) or (len(text) < 70 and _CONTINUED.search(text)))
-        kept.append(piece)
-        if not passing:
-            table = latest = piece if isinstance(piece, Draft) else None
-    return kept
-
-
-def _runs_on(before: Passage, passage: Passage) -> bool:
-    """Whether a paragraph is the rest of the one that ended the page or column before."""
-    above, line = before.lines[-1], passage.lines[0]
-    moved_on = passage.layer is not before.layer or line.base < above.base - line.size
-    if not (moved_on and before.runs_on) or abs(line.size - above.size) > 0.1 * line.size or line.bold != above.bold:
-        return False
-    if passage.is_item or LABEL.match(line.text):
-        return False
-    return line.text[0].islower() or len(before.lines) > 1
-
-
-def _blocks(pieces: list[Piece], body_size: float) -> Iterator[Block]:
+def _blocks(pieces: list[Piece]) -> Iterator[Block]:
     passages = [piece for piece in pieces if isinstance(piece, Passage)]
     speller = Speller(passages)
-    ranks = {id(passage): rank for passage in passages if (rank := _heading_rank(passage, body_size))}
+    ranks = _heading_ranks(pieces, _body_size(line for passage in passages for line in passage.lines))
     levels = {rank: min(at, _DEEPEST_HEADING) for at, rank in enumerate(sorted(set(ranks.values()), reverse=True), 1)}
     for piece in pieces:
         place = piece.layer.place(piece.rect)
@@ -189,12 +130,23 @@ def _blocks(pieces: list[Piece], body_size: float) -> Iterator[Block]:
             yield Paragraph(text, place, "item" if piece.is_item else "body")
 
 
+def _heading_ranks(pieces: list[Piece], body_size: float) -> dict[int, int]:
+    """By identity. Three lines in a row that are set alike head nothing: they are a list or an address."""
+    ranks: dict[int, int] = {}
+    for rank, group in groupby(
+        pieces, key=lambda piece: isinstance(piece, Passage) and _heading_rank(piece, body_size)
+    ):
+        if rank and len(alike := list(group)) < 3:
+            ranks |= dict.fromkeys(map(id, alike), rank)
+    return ranks
+
+
 def _heading_rank(passage: Passage, body_size: float) -> int:
     """The type size of a heading; 0 for a paragraph."""
     first = passage.lines[0]
     if len(passage.lines) > 3:
         return 0
-    text = _text(passage)
+    text = passage.text
     large = first.size > (1.3 if passage.layer.ocr else 1.14) * body_size
     bold = all(line.bold for line in passage.lines) and first.size > 0.9 * body_size
     if not (large or bold) or len(text) > (140 if large else 90) or BULLET.match(text):
@@ -202,6 +154,6 @@ def _heading_rank(passage: Passage, body_size: float) -> int:
     if text.endswith((".", ",", ";")) or sum(map(str.isalpha, text)) < 0.4 * len(text):
         return 0
     label = LABEL.match(text)
-    if label and not large and any(map(str.isdigit, text[label.end() :])):
+    if label and first.size < 1.4 * body_size and any(map(str.isdigit, text[label.end() :])):
         return 0
     return round(first.size)

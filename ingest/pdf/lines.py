@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
+from functools import reduce
+from itertools import pairwise
 from operator import attrgetter
 
 from ingest.pdf.marks import BULLET, CURRENCY, is_figure
@@ -53,7 +55,28 @@ def _phrases(spans: list[Span], verticals: list[Rule]) -> list[Span]:
             phrases[-1] = last.followed_by(_raised(span) if last.base - span.base > 0.2 * last.size else span)
         else:
             phrases.append(span)
-    return phrases
+    return _without_stretch(phrases, walls) if len(phrases) > 2 else phrases
+
+
+def _without_stretch(spans: list[Span], walls: list[float]) -> list[Span]:
+    """Join the words of justified text, which stand apart by wide but equal gaps."""
+    gaps = [(right.x0 - left.x1) / right.size for left, right in pairwise(spans)]
+    joined, first = [], 0
+    while first < len(spans):
+        stop = first + 1
+        while stop < len(spans) and gaps[stop - 1] < 3 and abs(gaps[stop - 1] - gaps[first]) < 0.13:
+            stop += 1
+        words = spans[first:stop]
+        stretched = len(words) > 2 and 2 * sum(word.text[0].islower() for word in words) >= len(words)
+        if len(words) < 5 and any(" " in word.text or is_figure(word.text) for word in words):
+            stretched = False
+        if stretched and not any(words[0].x0 < wall < words[-1].x0 for wall in walls):
+            joined.append(reduce(Span.followed_by, words))
+            first = stop
+        else:
+            joined.append(spans[first])
+            first += 1
+    return joined
 
 
 def _is_overprint(first: Span, second: Span) -> bool:
@@ -63,7 +86,7 @@ def _is_overprint(first: Span, second: Span) -> bool:
 
 def _belongs(left: Span, right: Span) -> bool:
     gap = (right.x0 - left.x1) / max(left.size, right.size)
-    if -0.5 < gap < (0.75 if right.spaced else 0.36):
+    if -0.5 < gap < (1.05 if right.spaced else 0.33):
         return True
     if len(left.text) > 4 or gap < 0:
         return False

@@ -22,7 +22,10 @@ class Margins:
     def __init__(self, pages: list[tuple[Layer, list[Line]]]) -> None:
         self.page_count = len({layer.page for layer, _ in pages})
         self.seen: dict[tuple[str, int], dict[int, str]] = defaultdict(dict)
+        self.inner: set[str] = set()  # lines of several spans that also occur away from the edges
         for layer, lines in pages:
+            low, high = _ZONE * layer.height, (1 - _ZONE) * layer.height
+            self.inner.update(line.text for line in lines if len(line.spans) > 1 and low < line.middle < high)
             for line in lines[:16] + lines[16:][-5:]:
                 self.seen[_key(layer, line)][layer.page] = line.text
 
@@ -42,6 +45,9 @@ class Margins:
     def split(self, layer: Layer, lines: list[Line], body_size: float) -> tuple[list[Line], list[Line]]:
         """The body of a page, and its margins."""
         top = sum(1 for _ in self._from_edge(layer, lines, body_size, at_top=True))
+        # The first line of a repeated table header recurs too, but sits right on top of the rest.
+        while 0 < top < len(lines) and _is_close(lines[top - 1], lines[top]):
+            top -= 1
         end = len(lines) - sum(1 for _ in self._from_edge(layer, lines[top:][::-1], body_size, at_top=False))
         return lines[top:end], lines[:top] + lines[end:]
 
@@ -55,7 +61,11 @@ class Margins:
             numbered = bool(_PAGE_NUMBER.search(line.text)) and (gap > 2 or not is_figure(line.text))
             if numbered and (gap > 2 or len(line.text) < 20):
                 yield line
-            elif self._recurs(layer, line, body_size) and not _is_tabular(line, gap, at_top):
+            elif (
+                self._recurs(layer, line, body_size)
+                and line.text not in self.inner
+                and not _is_tabular(line, gap, at_top)
+            ):
                 yield line
             else:
                 return
@@ -64,6 +74,10 @@ class Margins:
         """How many of the top lines the page has in common with others."""
         fresh = (at for at, line in enumerate(lines[:16]) if sum(map(len, self._twins(layer, line))) < 2)
         return next(fresh, 0)
+
+
+def _is_close(upper: Line, lower: Line) -> bool:
+    return lower.base - upper.base < 1.5 * lower.size and not _PAGE_NUMBER.search(upper.text)
 
 
 def _key(layer: Layer, line: Line) -> tuple[str, int]:

@@ -1,5 +1,6 @@
 """One page of a PDF as layers of visible text, with notices for what is left out."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -11,7 +12,7 @@ from ingest.pdf import engine, rules, scans
 from ingest.pdf.glyphs import DIAGONAL, Run, read_runs
 from ingest.pdf.graphics import Graphics, read_graphics
 from ingest.pdf.marks import is_figure
-from ingest.pdf.shapes import Layer, Rect, area, around, holds, transform
+from ingest.pdf.shapes import Layer, Rect, Span, area, around, holds, transform
 from ingest.pdf.visibility import STRUCK, Sight
 
 if TYPE_CHECKING:
@@ -135,12 +136,21 @@ def _text_layers(page: Any, number: int, runs: list[Run], graphics: Graphics) ->
             strokes = [stroke for stroke in strokes if (stroke[1] + stroke[3]) / 2 not in sight.strikes]
         layer.horizontals, layer.verticals = rules.from_strokes(strokes)
         layer.shade_edges = rules.from_shading([transform(fill.rect, matrix) for fill in graphics.fills])
+        layer.spans += list(_bullets(layer.spans, [transform(dot, matrix) for dot in graphics.dots[:200]]))
         if layer.spans:
             reading.layers.append(layer)
     if (more := len(reading.notices) - _MOST_NOTICES) > 1:
         message = f"{more} more passages of hidden or struck-through text on this page were left out."
         reading.notices[_MOST_NOTICES:] = [Notice("hidden-text", message, Place(number))]
     return reading
+
+
+def _bullets(spans: list[Span], dots: list[Rect]) -> Iterator[Span]:
+    for left, top, right, bottom in dots:
+        level = [span for span in spans if span.base - 0.7 * span.size < (top + bottom) / 2 < span.base]
+        near = [span for span in level if span.x1 > left - span.size and span.x0 < right + 1.5 * span.size]
+        if len(near) == 1 and near[0].x0 > right:
+            yield replace(near[0], words=["•"], starts=[left], ends=[right])
 
 
 def _left_out(text: str, reason: str, place: Place) -> Notice:

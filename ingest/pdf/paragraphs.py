@@ -22,6 +22,10 @@ class Passage:
     is_item: bool
     runs_on: bool  # its last line is full and ends no sentence
 
+    @property
+    def text(self) -> str:
+        return " ".join([line.text for line in self.lines])
+
 
 def to_passages(layer: Layer, lines: list[Line], margin: float) -> list[Passage]:
     """`margin` is where a full line of this flow ends."""

@@ -133,7 +133,7 @@ def _seeds(lines: list[Line], slack: float) -> list[int]:
     split = [at for at, line in enumerate(lines) if len(line.spans) > 1 and not _is_item(line)]
     ranked = []
     for rank, at in enumerate(split):
-        others = split[max(rank - 1, 0) : rank] + split[rank + 1 : rank + 3]
+        others = split[max(rank - 2, 0) : rank] + split[rank + 1 : rank + 3]
         best = 0
         for other in others:
             best = max(best, _agreement(lines[at], lines[other], slack))
@@ -152,6 +152,8 @@ def _agreement(line: Line, other: Line, slack: float) -> int:
             left, right = span.x0 - under[0].x0, span.x1 - under[0].x1
             overlapping += 1
             aligned += min(abs(left), abs(right), abs(left + right) / 2) < 1.5 * slack
+    if len(line.spans) == len(other.spans) > 2 and other.base < line.base and _has_figures(line) > _has_figures(other):
+        return len(line.spans) if overlapping else 0  # a header, perhaps aligned differently, over its row
     return overlapping if overlapping >= 3 and len(other.spans) >= overlapping else aligned
 
 
@@ -186,7 +188,9 @@ def _is_header(line: Line, fit: Fit, region: Region) -> bool:
         return False
     if any(span.text.endswith(":") for span in line.spans):
         return False
-    return line.bold or (fit.over_figures >= min(2, count - 1) and not _has_figures(line))
+    if line.bold or _has_figures(line):
+        return line.bold
+    return count > 2 and fit.over_figures >= 2
 
 
 def _interruption(region: Region, lines: list[Line], first: int, stop: int) -> int:
@@ -241,24 +245,28 @@ def _opens_another(line: Line, fit: Fit, region: Region, body: list[Line]) -> bo
         return line.text != region.header
     if all(other.bold == line.bold and not _has_figures(other) for other in body):
         return False
+    if not line.bold and fit.aligned == len(line.spans) and line.text != region.header:
+        return False  # a row with words where others have figures
     return len(line.spans) > 2 or fit.aligned < 2 or line.base - body[-1].base > 2.6 * line.size
 
 
 def _grow_up(region: Region, lines: list[Line], free: list[bool]) -> None:
-    tracks, top = region.tracks, lines[region.first]
+    tracks, seed = region.tracks, lines[region.first]
     plain = any(not line.bold or _has_figures(line) for line in lines[region.first : region.stop])
-    headed = plain and _is_header(top, tracks.fit(top), region) and (top.bold or tracks.has_figures)
+    headed = plain and _is_header(seed, tracks.fit(seed), region) and (seed.bold or tracks.has_figures)
     strays = 0
     for at in range(region.first - 1, -1, -1):
-        line = lines[at]
+        top = _stack_top(lines, free, at)
+        line = lines[at] if top == at or any(map(_has_figures, lines[top : at + 1])) else _stacked(lines[top : at + 1])
         if headed or not free[at] or region.first - at > _LONGEST_NOTE or strays > 2:
             break
         if len(line.spans) < 2:
             continue
         fit = tracks.fit(line)
         firmness = _interruption(region, lines, at + 1, region.first)
-        if _is_header(line, fit, region) and _heads(line, fit, region, firmness):
-            headed = True
+        full = len(line.spans) >= len(tracks.all) > 2 and tracks.has_figures and not _has_figures(line)
+        if (full or _is_header(line, fit, region)) and _heads(line, fit, region, firmness):
+            headed, at = True, at if line is lines[at] else top
         elif not (_is_row(line, fit, tracks) and _joins(line, fit, region, firmness, region.first - at)):
             strays += 1
             continue
@@ -268,11 +276,30 @@ def _grow_up(region: Region, lines: list[Line], free: list[bool]) -> None:
     _take_upper_header(region, lines, free)
 
 
+def _stack_top(lines: list[Line], free: list[bool], at: int) -> int:
+    """The first of the lines that overlap in height, as those of vertically centred cells do."""
+    top = at
+    while top > max(at - 6, 0) and free[top - 1] and lines[top].base - lines[top - 1].base < 0.8 * lines[top].size:
+        top -= 1
+    return top
+
+
+def _stacked(lines: list[Line]) -> Line:
+    """One line with the widest span of each column."""
+    kept: list[Span] = []
+    for span in sorted((span for line in lines for span in line.spans), key=lambda span: span.x0 - span.x1):
+        if not any(other.x0 < span.x1 and span.x0 < other.x1 for other in kept):
+            kept.append(span)
+    return Line(sorted(kept, key=lambda span: span.x0))
+
+
 def _heads(line: Line, fit: Fit, region: Region, firmness: int) -> bool:
-    columns = len(region.tracks.all)
+    count, columns = len(line.spans), len(region.tracks.all)
+    if (count == columns > 2 and not fit.bridging) or (line.bold and not firmness and 2 < count >= columns - 1):
+        return True
     if firmness:
-        return len(line.spans) >= 3 and fit.covered >= 0.75 * columns and not fit.bridging
-    return fit.covered + 2 * fit.bridging >= 0.5 * columns and 3 * fit.bridging <= len(line.spans) and fit.covered > 1
+        return count >= 3 and fit.covered >= 0.75 * columns and not fit.bridging
+    return fit.covered + 2 * fit.bridging >= 0.5 * columns and 3 * fit.bridging <= count and fit.covered > 1
 
 
 def _take_upper_header(region: Region, lines: list[Line], free: list[bool]) -> None:
@@ -283,13 +310,25 @@ def _take_upper_header(region: Region, lines: list[Line], free: list[bool]) -> N
         fit, at_margin = region.tracks.fit(line), line.x0 < region.tracks.left + region.size
         if not free[at] or abs(line.size - below.size) > 0.12 * below.size or line.bold != below.bold:
             return
-        if line.text.endswith((":", ".")) and len(line.spans) == 1:
+        if pitch < 0.8 or (pitch < 1.6 and not fit.bridging and _runs_into(line, below)):
+            region.first = at
+            continue
+        if line.text.endswith(":") and len(line.spans) == 1:
             return
-        if at_margin and pitch > 0.8 and (len(line.spans) == 1 or len(region.tracks.under(line.spans[0])) > 1):
+        if at_margin and (len(line.spans) == 1 or len(region.tracks.under(line.spans[0])) > 1):
             return
-        if pitch > (1.45 if at_margin or not line.bold else 2.2) or fit.sharing > 1 or not fit.covered + fit.bridging:
+        if pitch > (1.6 if at_margin or not line.bold else 2.2) or fit.sharing > 1 or not fit.covered + fit.bridging:
             return
         region.first = at
+
+
+def _runs_into(line: Line, below: Line) -> bool:
+    """Whether a line is the start of cells that go on in the line below."""
+    drawn_within = below.spans[0].order < line.spans[0].order < below.spans[-1].order
+    first = line.spans[0]
+    return drawn_within or any(
+        span.text[0].islower() and span.x0 < first.x1 > first.x0 < span.x1 for span in below.spans
+    )
 
 
 def _take_tail(region: Region, lines: list[Line], free: list[bool]) -> None:

@@ -1,11 +1,11 @@
 """Which lines of a table make one row.
 
-Rules and spacing decide where they can. Otherwise a row starts with its figures, and the way in which the
+Rules, spacing and the order of drawing decide where they can. Otherwise a row starts with its figures, and the way in which the
 text wraps shows whether they stand at the top, the middle or the bottom of the row.
 """
 
 from collections import Counter
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from ingest.pdf.draft import Column, Strip
 from ingest.pdf.marks import is_figure, is_money
@@ -20,7 +20,7 @@ class Rows:
     """Splits the bands that a table's horizontal rules make."""
 
     def __init__(self, bands: list[list[Strip]], columns: list[Column], drawn: bool) -> None:
-        self.columns, self.drawn = columns, drawn
+        self.bands, self.columns, self.drawn = bands, columns, drawn
         strips = [strip for band in bands for strip in band]
         found = {id(strip): {at for at, span in strip.cells.items() if is_figure(span.text)} for strip in strips}
         self.figure_columns = _figure_columns(strips, found)
@@ -31,25 +31,111 @@ class Rows:
             max((s.cells[at].x1 for s in strips if at in s.cells and at not in s.reach), default=right)
             for at, (_, right) in enumerate(columns)
         ]
-        counts = [len(self._anchors(band)) for band in bands]
+        self.tied = self._ties(bands)
+        anchors = [self._anchors(band) for band in bands]
+        self.starts = {id(strip) for band in anchors for strip in band}
+        self.top_heavy = not self.starts & self.tied  # no figures stand lower than their row's first line
+        counts = list(map(len, anchors))
         if self.figure_columns:
             self.ruled = counts.count(1) >= 2 and 2 * counts.count(1) > sum(count for count in counts if count > 1)
         else:
             self.ruled = len(bands) >= 3 or (drawn and max(map(len, bands), default=0) < 6)
 
-    def split(self, band: list[Strip]) -> list[Row]:
+    def split(self) -> list[list[Row]]:
+        """The rows of each band. One vertical alignment is chosen for the whole table."""
+        settled = [self._settled(band) for band in self.bands]
+        runs = [self._runs(band) if rows is None else [] for band, rows in zip(self.bands, settled, strict=True)]
+        every = [run for band in runs for run in band]
+        choices = [[self._as_drawn(run) if self.tied else self._from_top(run) for run in every]]
+        if self.figure_columns and any(id(strip) not in self.starts for run in every for strip in run):
+            for way in (_around_middle, _from_bottom):
+                tried = [way(run, [at for at, strip in enumerate(run) if id(strip) in self.starts]) for run in every]
+                if 4 * sum(rows is None for rows in tried) <= len(tried):
+                    choices.append([rows or usual for rows, usual in zip(tried, choices[0], strict=True)])
+        best = iter(max(choices, key=lambda choice: sum(map(self._score, choice))) if choices[1:] else choices[0])
+        return [
+            self._with_notes_attached([row for _ in band for row in next(best)]) if rows is None else rows
+            for band, rows in zip(runs, settled, strict=True)
+        ]
+
+    def _settled(self, band: list[Strip]) -> list[Row] | None:
+        """The rows of a band, where rules or spacing leave no doubt."""
         if len(band) < 2:
             return [band] if band else []
-        anchors = self._anchors(band)
+        anchors = [strip for strip in band if id(strip) in self.starts]
         if (self.ruled and not self._are_rows(anchors)) or (self.drawn and self.figure_columns and len(anchors) < 2):
             return [band] if self.drawn else self._without_captions(band, anchors)
+        if self.figure_columns or self.tied:
+            return None
         clusters = self._clusters(band)
-        if not self.figure_columns:
-            spaced = len(clusters) > 1 and 4 * len(clusters) > sum(0 in strip.cells for strip in band)
-            return clusters if spaced else [row for cluster in clusters for row in self._from_top(cluster, set())]
-        starts = set(map(id, anchors))
-        rows = [row for cluster in clusters for row in self._best_rows(cluster, starts)]
-        return self._with_notes_attached(rows, starts)
+        return clusters if 1 < len(clusters) > sum(0 in strip.cells for strip in band) / 4 else None
+
+    def _runs(self, band: list[Strip]) -> list[Row]:
+        """The band cut at wider gaps, and on both sides of each caption."""
+        items = [strip for strip in band if id(strip) in self.starts and not is_total(strip)]
+        bold_rows = any(span.bold for strip in items for span in strip.cells.values())
+        runs: list[Row] = []
+        for cluster in self._clusters(band):
+            runs.append([])
+            for strip, below in zip(cluster, [*cluster[1:], None], strict=True):
+                alone = id(strip) not in self.tied and id(below) not in self.tied and id(strip) not in self.starts
+                if self.figure_columns and alone and len(strip.cells) == 1 and strip.bold and not bold_rows:
+                    runs += [[strip], []]
+                else:
+                    runs[-1].append(strip)
+        return [run for run in runs if run]
+
+    def _ties(self, bands: list[list[Strip]]) -> set[int]:
+        """The lines that share a row with the one above, where a table is drawn row by row and cell by cell.
+
+        That shows when a line is begun before the one above is finished.
+        """
+        units: list[Row] = []
+        for band in bands:
+            earliest = list(accumulate((min(_orders(strip)) for strip in reversed(band)), min))[::-1]
+            latest = 0
+            for strip, begun in zip(band, earliest, strict=True):
+                if begun >= latest:
+                    units.append([])
+                units[-1].append(strip)
+                latest = max(latest, *_orders(strip))
+        tall = [unit for unit in units if len(unit) > 1]
+        if len(units) == 1 or 10 * sum(not self._is_one_row(unit) for unit in tall) > len(tall):
+            return set()
+        return {id(strip) for unit in tall if self._is_one_row(unit) for strip in unit[1:]}
+
+    def _is_one_row(self, unit: Row) -> bool:
+        columns = [at for at, _ in sorted(_drawn(unit), key=lambda pair: pair[1].order)]
+        figures = [at for strip in unit for at in self.figures[id(strip)]]
+        return columns == sorted(columns) and len(figures) - len(set(figures)) < min(2, max(len(set(figures)), 1))
+
+    def _as_drawn(self, cluster: Row) -> list[Row]:
+        units = [[cluster[0]]]
+        for strip in cluster[1:]:
+            if id(strip) not in self.tied:
+                units.append([])
+            units[-1].append(strip)
+        rows = [units[0]]
+        for unit, following in zip(units[1:], [*units[2:], None], strict=False):
+            last, above = max(_drawn(rows[-1]), key=lambda pair: pair[1].order)
+            first, span = min(_drawn(unit), key=lambda pair: pair[1].order)
+            priced = [any(id(strip) in self.starts for strip in row) for row in (rows[-1], unit)]
+            spread = [len({at for at, _ in _drawn(row)}) > 1 for row in (rows[-1], unit)]
+            same_cell = first == last and above.bold == span.bold and not rows[-1][-1].reach and not all(spread)
+            opens = priced[1] or spread[1] or (first < last and self._leads_into(unit, following))
+            if (same_cell and not all(priced)) or not (opens or self._stands_alone(unit[0], rows[-1])):
+                rows[-1] = rows[-1] + unit
+            else:
+                rows.append(unit)
+        return rows
+
+    def _leads_into(self, unit: Row, following: Row | None) -> bool:
+        """Whether a cell's first line stands above the rest of its row, as in a row set to the bottom."""
+        column, span = _drawn(unit)[-1]
+        if following is None or self.top_heavy:
+            return False
+        at, below = min(_drawn(following), key=lambda pair: pair[1].order)
+        return at == column and self._wraps(span, below, at)
 
     def _anchors(self, band: list[Strip]) -> list[Strip]:
         """One line with figures for each row."""
@@ -57,8 +143,8 @@ class Rows:
         held: set[int] = set()
         for strip in band:
             if figures := self.figures[id(strip)]:
-                near = bool(anchors) and strip.base - anchors[-1].base < 0.8 * strip.size
-                if anchors and (near or self.staggered) and not figures & held and not is_total(strip):
+                near = bool(anchors) and (id(strip) in self.tied or strip.base - anchors[-1].base < 0.8 * strip.size)
+                if anchors and (near or (self.staggered and not is_total(strip))) and not figures & held:
                     held |= figures
                 else:
                     anchors.append(strip)
@@ -79,8 +165,12 @@ class Rows:
             return [band]
         first = next(at for at, strip in enumerate(band) if strip is anchors[0])
         top = max((at + 1 for at in range(first) if band[at].reach or self._is_caption(*band[at : at + 2])), default=0)
-        end = next((at for at in range(first + 1, len(band)) if band[at].reach), len(band))
+        end = next((at for at in range(first + 1, len(band)) if self._is_footnote(band[at])), len(band))
         return [row for row in (band[:top], band[top:end], band[end:]) if row]
+
+    def _is_footnote(self, strip: Strip) -> bool:
+        labelled = any(span.text.endswith(":") and at in self.figure_columns for at, span in strip.cells.items())
+        return id(strip) not in self.tied and (bool(strip.reach) or labelled)
 
     def _is_caption(self, strip: Strip, below: Strip) -> bool:
         return strip.bold and not below.bold and below.base - strip.base > 1.5 * strip.size
@@ -88,30 +178,18 @@ class Rows:
     def _clusters(self, band: list[Strip]) -> list[Row]:
         clusters = [[band[0]]]
         for above, strip in pairwise(band):
-            if strip.base - above.base > 1.12 * self.leading * max(above.size, strip.size) + 0.4:
+            loose = strip.base - above.base > 1.12 * self.leading * max(above.size, strip.size) + 0.4
+            if loose and id(strip) not in self.tied:
                 clusters.append([])
             clusters[-1].append(strip)
         return clusters
 
-    def _best_rows(self, cluster: Row, starts: set[int]) -> list[Row]:
-        anchors = [at for at, strip in enumerate(cluster) if id(strip) in starts]
-        if len(anchors) == len(cluster):
-            return [[strip] for strip in cluster]
-        best = self._from_top(cluster, starts)
-        if not anchors:
-            return best
-        score = self._score(best) + (0.5 if anchors[0] == 0 else -2.5)
-        for rows in (_around_middle(cluster, anchors), _from_bottom(cluster, anchors)):
-            if rows and not any(_has_heading(row, starts) for row in rows) and self._score(rows) > score:
-                best, score = rows, self._score(rows)
-        return best
-
-    def _from_top(self, cluster: Row, starts: set[int]) -> list[Row]:
+    def _from_top(self, cluster: Row) -> list[Row]:
         rows = [[cluster[0]]]
         for strip in cluster[1:]:
             offset = strip.base - rows[-1][-1].base < 0.8 * strip.size
-            if id(strip) in starts:
-                new = not offset or any(id(other) in starts for other in rows[-1])
+            if id(strip) in self.starts:
+                new = not offset or any(id(other) in self.starts for other in rows[-1])
             else:
                 new = not offset and self._stands_alone(strip, rows[-1])
             if new:
@@ -128,8 +206,11 @@ class Rows:
             return True
         if any(at not in above or (span.bold and not above[at].bold) for at, span in strip.cells.items()):
             return bool(self.figure_columns) or min(strip.cells) == 0
+        if 0 in strip.cells and strip.cells[0].text.endswith(":") and above[0].text.endswith(":"):
+            return True
         if len(strip.cells) == 1:
-            return 0 in strip.cells and 0 in self.figure_columns
+            (at,) = strip.cells
+            return at in self.figure_columns and (at == 0 or strip.base - above[at].base > 2 * strip.size)
         if not self.figure_columns and (0 not in strip.cells or strip.cells[0].text[0].islower()):
             return 0 in strip.cells and not self._wraps(above[0], strip.cells[0], 0)
         if any(above[at].text.endswith("-") and len(above[at].text) > 1 for at in strip.cells):
@@ -147,22 +228,23 @@ class Rows:
         score = 0.0
         for row in rows:
             above: dict[int, Span] = {}
+            score -= 3 * (id(row[0]) in self.tied) + (not row[0].bold and not any(id(s) in self.starts for s in row))
             for strip in row:
                 for at, span in strip.cells.items():
                     if at in above:
-                        score += 1 if self._wraps(above[at], span, at) else 0
+                        score += self._wraps(above[at], span, at)
                     elif span.text[0].islower() and at not in self.figure_columns:
                         score -= 1
                     above[at] = span
-            score -= sum(span.text.endswith(",") for span in above.values())
+            score -= sum(span.text.endswith((",", "-")) and len(span.text) > 1 for span in above.values())
         return score
 
-    def _with_notes_attached(self, rows: list[Row], starts: set[int]) -> list[Row]:
+    def _with_notes_attached(self, rows: list[Row]) -> list[Row]:
         """Plain text set a little apart, under a row's own text, is more of that row."""
         kept: list[Row] = []
         for at, row in enumerate(rows):
             following = rows[at + 1] if at + 1 < len(rows) else None
-            if kept and not any(id(strip) in starts for strip in row) and self._is_note(row, kept[-1], following):
+            if kept and not any(id(strip) in self.starts for strip in row) and self._is_note(row, kept[-1], following):
                 kept[-1] = kept[-1] + row
             else:
                 kept.append(row)
@@ -170,13 +252,27 @@ class Rows:
 
     def _is_note(self, row: Row, above: Row, below: Row | None) -> bool:
         columns = {at for strip in row for at in strip.cells}
-        if len(columns) > 1 or row[0].bold or columns & self.figure_columns or any(strip.reach for strip in row):
+        if (
+            not self.figure_columns
+            or len(columns) > 1
+            or row[0].bold
+            or columns & self.figure_columns
+            or any(strip.reach for strip in row)
+        ):
             return False
         if not any(columns <= strip.cells.keys() and not strip.reach for strip in above):
             return False
         before = row[0].base - above[-1].base
         after = below[0].base - row[-1].base if below else before + row[0].size
         return len(row) > 1 or before < after - 0.15 * row[0].size
+
+
+def _orders(strip: Strip) -> list[int]:
+    return [span.order for span in strip.cells.values()]
+
+
+def _drawn(row: Row) -> list[tuple[int, Span]]:
+    return [pair for strip in row for pair in strip.cells.items()]
 
 
 def is_total(strip: Strip) -> bool:
@@ -188,7 +284,10 @@ def is_total(strip: Strip) -> bool:
 def _figure_columns(strips: list[Strip], figures: dict[int, set[int]]) -> set[int]:
     """The columns that hold mostly figures, counted from the first line that has one."""
     first = next((at for at, strip in enumerate(strips) if figures[id(strip)]), len(strips))
-    filled = Counter(at for strip in strips[first:] if figures[id(strip)] or len(strip.cells) > 1 for at in strip.cells)
+    filled: Counter[int] = Counter()
+    for strip in strips[first:]:
+        if figures[id(strip)] or len(strip.cells) > 1:
+            filled.update(figures[id(strip)] if is_total(strip) else strip.cells.keys())
     counts = Counter(at for held in figures.values() for at in held)
     return {at for at, count in counts.items() if count >= 0.6 * filled[at] and (count > 1 or len(filled) > 2)}
 
@@ -208,6 +307,8 @@ def _leading(bands: list[list[Strip]]) -> float:
 
 def _around_middle(cluster: Row, anchors: list[int]) -> list[Row] | None:
     """Rows that reach as far below their figures as above, if the lines allow that."""
+    if not anchors:
+        return [cluster]
     rows, top = [], 0
     for anchor, stop in zip(anchors, [*anchors[1:], len(cluster)], strict=True):
         floor, slack = 2 * cluster[anchor].base - cluster[top].base, 0.4 * cluster[anchor].size
@@ -220,13 +321,8 @@ def _around_middle(cluster: Row, anchors: list[int]) -> list[Row] | None:
 
 
 def _from_bottom(cluster: Row, anchors: list[int]) -> list[Row] | None:
+    if not anchors:
+        return [cluster]
     if anchors[-1] != len(cluster) - 1:
         return None
     return [cluster[above + 1 : anchor + 1] for above, anchor in pairwise([-1, *anchors])]
-
-
-def _has_heading(row: Row, starts: set[int]) -> bool:
-    """Whether a row would begin with a line that is set as a heading over the rest."""
-    if id(row[0]) in starts or len(row) < 2 or row[1].base - row[0].base < 0.8 * row[0].size:
-        return False
-    return bool(row[0].reach) or (row[0].bold and not row[-1].bold and id(row[-1]) in starts)

@@ -27,7 +27,7 @@ class Span:
     size: float
     bold: bool = False
     order: int = 0  # of drawing; 0 where unknown
-    spaced: bool = False  # a typed space, rather than a jump, leads to it
+    spaced: bool = False  # an ordinary space, rather than a jump, leads to it
     x0: float = field(init=False)
     x1: float = field(init=False)
     text: str = field(init=False)
