@@ -9,7 +9,7 @@ from itertools import islice
 
 from ingest import limits
 from ingest.document import Cell, Document, Notice, Place, Table
-from ingest.formats.sheet import check_extent
+from ingest.formats.extent import check_extent
 
 _SEPARATORS = "\t;,|"
 _SAMPLE_ROWS, _SAMPLE_SIGNS = 400, 200_000

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
+
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|General|[Ee][+-]0+|.', re.IGNORECASE | re.DOTALL)
 _CURRENCY = re.compile(
@@ -13,14 +15,15 @@ _CURRENCY = re.compile(
     r"|CZK|HUF|ZAR|BRL|MXN|ILS|TRY|THB|IDR)\b"
 )
 _WIDE = Context(prec=700, rounding=ROUND_HALF_UP)
-_LAST_DAY = 2_958_465
+_LAST_DAY = 2_950_000
 
 
 @dataclass(frozen=True, slots=True)
 class Style:
     code: str = "General"
     bold: bool = False
-    concealed: str = ""
+    concealed: str = ""  # the reason
+    filled: bool = False  # with a colour other than white
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,10 +136,7 @@ def _moment(serial: Decimal, clock: str, from_1904: bool) -> str:
     if "[" in clock or (not re.search("[dy]", clock) and re.search("[hs]", clock)):
         hours = seconds // 3600 if "[" in clock else seconds // 3600 % 24
         return f"{hours}:{seconds // 60 % 60:02}" + (f":{seconds % 60:02}" if "s" in clock else "")
-    # Excel counts a 29 February 1900 that never was.
-    start = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 31 if serial < 60 else 30)
-    try:
-        moment = start + timedelta(seconds=seconds)
-    except OverflowError:
+    moment = from_excel(float(serial), MAC_EPOCH if from_1904 else WINDOWS_EPOCH)
+    if not isinstance(moment, datetime):
         return f"{serial:f}"
     return moment.isoformat(" ", "minutes") if "h" in clock and seconds % 86_400 else moment.date().isoformat()

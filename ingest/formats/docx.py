@@ -19,8 +19,7 @@ from ingest.formats.omissions import (
     colour,
     invisible,
 )
-from ingest.formats.package import Package
-from ingest.formats.xlsx_styles import is_on
+from ingest.formats.package import Package, is_on
 
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SYMBOLS = {"F0B4": "×", "F0FC": "✓", "F0FB": "✗", "F0FE": "☑", "F0A8": "☐", "F0B3": "≥", "F0A3": "≤", "F0B0": "°"}

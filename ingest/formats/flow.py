@@ -13,8 +13,8 @@ from typing import Literal
 from ingest import limits
 from ingest.document import Block, Cell, Heading, Paragraph, Place, Table
 from ingest.formats.encoding import plain
+from ingest.formats.extent import check_extent
 from ingest.formats.omissions import Omissions
-from ingest.formats.sheet import check_extent
 from ingest.formats.text import could_be_heading, numbered_level, paragraph
 
 Role = Literal["body", "item", "margin", "quoted"]

@@ -1,24 +1,21 @@
 """Work out the formulas that a workbook stores no value for. Nothing in them is ever run as code."""
 
 import operator
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+
+from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
+from openpyxl.formula.translate import Translator, TranslatorError
 
 from ingest.formats.functions import FUNCTIONS, Area, Operand, Value, compare, number, scalar, text
 from ingest.formats.sheet import span
 
 __all__ = ["Calculator", "Formula", "FormulaError", "Grid", "Value"]
 
-_TOKEN = re.compile(
-    r"""\s*(?:(?P<text>"(?:[^"]|"")*+")|(?P<call>[A-Za-z_][\w.]*+)\(
-    |(?P<reference>(?:(?:'(?:[^']|'')++'|[\w.]++)!)?
-        (?:\$?[A-Za-z]{1,3}\$?\d++(?::\$?[A-Za-z]{1,3}\$?\d++)?|\$?[A-Za-z]{1,3}:\$?[A-Za-z]{1,3})(?![\w.]))
-    |(?P<number>(?:\d++\.?\d*+|\.\d++)(?:[Ee][+-]?\d++)?)|(?P<name>[^\W\d][\w.]*+)|(?P<sign><>|<=|>=|\S))""",
-    re.VERBOSE,
-)
+_SIGNS = {Token.OP_PRE, Token.OP_IN, Token.OP_POST, Token.PAREN, Token.SEP}
+_OPERANDS = {Token.NUMBER: "number", Token.TEXT: "text", Token.LOGICAL: "logical", Token.RANGE: "reference"}
 _ARITHMETIC: dict[str, Callable[[Decimal, Decimal], Decimal]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -94,12 +91,12 @@ class Calculator:
                 return Decimal(node.text)
             case "text":
                 return node.text[1:-1].replace('""', '"')
+            case "logical":
+                return node.text == "TRUE"
+            case "reference" if node.text.lower() in self._names:
+                return self._evaluate(_parse(self._names[node.text.lower()]), context)
             case "reference":
                 return self._area(node.text, context)
-            case "name" if node.text.upper() in ("TRUE", "FALSE"):
-                return node.text.upper() == "TRUE"
-            case "name" if node.text.lower() in self._names:
-                return self._evaluate(_parse(self._names[node.text.lower()]), context)
             case "sign":
                 left, right = (self._evaluate(part, context) for part in node.parts)
                 return _combine(node.text, left, right)
@@ -129,12 +126,11 @@ class Calculator:
         sheet = name.strip("'").replace("''", "'").lower() or context.sheet
         if sheet not in self._sheets:
             raise FormulaError
-        top, left, bottom, right = span(address)
-        first, last = address.split(":")[0], address.split(":")[-1]
-        top += context.down if re.search(r"[A-Za-z]\d", first) else 0
-        bottom += context.down if re.search(r"[A-Za-z]\d", last) else 0
-        left += 0 if first[0] == "$" else context.across
-        right += 0 if last[0] == "$" else context.across
+        try:
+            moved = Translator.translate_range(address, context.down, context.across)
+            top, left, bottom, right = span(moved)
+        except (TranslatorError, ValueError) as error:
+            raise FormulaError from error
         height, width = self._extent[sheet]
         rows, columns = range(top, max(top, min(bottom, height)) + 1), range(left, max(left, min(right, width)) + 1)
         self._steps += len(rows) * len(columns)
@@ -176,12 +172,21 @@ def _combine(sign: str, left: Operand, right: Operand) -> Operand:
 def _parse(formula: str) -> _Node:
     if len(formula) > _LONGEST:
         raise FormulaError
-    found = _TOKEN.finditer(formula.strip().removeprefix("="))
-    tokens = [_Node("end"), *reversed([_Node(str(token.lastgroup), token[str(token.lastgroup)]) for token in found])]
+    try:
+        found = Tokenizer("=" + formula.strip().removeprefix("=")).items
+    except (TokenizerError, IndexError, AssertionError) as error:
+        raise FormulaError from error
+    tokens = [_Node("end"), *(_node(token) for token in reversed(found) if token.type != Token.WSPACE)]
     node = _expression(tokens, 0)
     if len(tokens) != 1:
         raise FormulaError
     return node
+
+
+def _node(token: Token) -> _Node:
+    if token.type == Token.FUNC:
+        return _Node("call", token.value[:-1]) if token.subtype == Token.OPEN else _Node("sign", ")")
+    return _Node("sign" if token.type in _SIGNS else _OPERANDS.get(token.subtype, "unknown"), token.value)
 
 
 def _take(tokens: list[_Node], sign: str) -> bool:

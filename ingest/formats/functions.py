@@ -77,9 +77,9 @@ def _to_multiple(mode: str) -> Callable[..., Operand]:
 def _meets(value: Value, criterion: Operand) -> bool:
     sign, wanted = re.findall(r"(?s)^(<>|<=|>=|[<>=]|)(.*)", text(criterion))[0]
     if re.fullmatch(r"-?\d+(?:\.\d+)?", wanted):
-        return compare(sign or "=", value, Decimal(wanted)) if isinstance(value, Decimal) else sign == "<>"
+        return compare(sign or "=", value, Decimal(wanted)) if isinstance(value, Decimal) else bool(sign == "<>")
     if sign in ("", "=", "<>"):
-        return fnmatchcase(text(value).lower(), wanted.lower().replace("[", "[[]")) != (sign == "<>")
+        return fnmatchcase(text(value).lower(), wanted.lower().replace("[", "[[]")) != bool(sign == "<>")
     return compare(sign, value, wanted)
 
 

@@ -101,7 +101,8 @@ class _Parser(HTMLParser):
         elif tag == "br":
             self.runs.append(Run("\n"))
         elif tag == "img" and self.count_pictures:
-            self.items.append(Picture(*(_count(attributes.get(side)) / _PIXELS_PER_CM for side in ("width", "height"))))
+            width, height = (_count(attributes.get(side)) / _PIXELS_PER_CM for side in ("width", "height"))
+            self.items.append(Picture(width, height))
         self.unknown_background |= tag == "link" and "stylesheet" in attributes.get("rel", "").lower()
         if tag not in _VOID and len(self.looks) < _DEEPEST:
             self.looks.append(self._look(tag, attributes))

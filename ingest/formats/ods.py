@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 from ingest.document import Document, Paragraph, Place
 from ingest.formats.display import currency_in, stored_number
 from ingest.formats.encoding import plain
+from ingest.formats.extent import check_extent
 from ingest.formats.omissions import COMMENT, WHITE, Omissions
 from ingest.formats.opendocument import Look, OpenDocument, centimetres, table_parts
 from ingest.formats.sheet import (
@@ -15,7 +16,6 @@ from ingest.formats.sheet import (
     LAST_COLUMN,
     NO_VALUE,
     Sheet,
-    check_extent,
     workbook_document,
 )
 

@@ -83,6 +83,11 @@ def parse_xml(data: bytes) -> Element:
     return root
 
 
+def is_on(parent: Element | None, name: str) -> bool:
+    flag = None if parent is None else parent.find(name)
+    return flag is not None and flag.get("val", "1") not in ("0", "false", "off", "none")
+
+
 class Package:
     """An Office file. Part names ignore case and the direction of slashes, as Office does."""
 

@@ -1,10 +1,11 @@
 """PowerPoint presentations: what the audience sees, slide by slide and from the top down."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
-from ingest.document import Block, Document, Place
+from ingest.document import Block, Document, Paragraph, Place
 from ingest.formats.flow import Box, Flow, Grid, Item, Picture, Role, Run, Text, raised
 from ingest.formats.omissions import EMU_PER_CM, HIDDEN, INVISIBLE, STRUCK, WHITE, Colour, Omissions, colour, invisible
 from ingest.formats.package import Package
@@ -30,7 +31,6 @@ def read_pptx(data: bytes) -> Document:
     width, height = _pair(root.find("sldSz"), "cx", "cy")
     omissions = Omissions()
     blocks: list[Block] = []
-    margins: set[str] = set()
     for number, entry in enumerate(root.iterfind("sldIdLst/sldId"), 1):
         part = links[entry.get("rid", "")][1]
         slide, place = package.xml(part), Place(page=number)
@@ -41,13 +41,26 @@ def read_pptx(data: bytes) -> Document:
             if _placeholder(shape) == "body":
                 omissions.hide("A speaker's note", _words(shape), place)
         context = _Slide(package, package.links(part), width, height, _paper(package, part, slide))
-        for block in Flow(omissions, number).blocks(list(_shapes(slide.findall("cSld/spTree/*"), context, top=True))):
-            if block.type == "paragraph" and block.role == "margin":
-                if block.text in margins or block.text.isdecimal():
-                    continue
-                margins.add(block.text)
-            blocks.append(block)
-    return Document("pptx", tuple(blocks), omissions.notices())
+        blocks += Flow(omissions, number).blocks(list(_shapes(slide.findall("cSld/spTree/*"), context, top=True)))
+    return Document("pptx", tuple(_with_margins_once(blocks)), omissions.notices())
+
+
+def _with_margins_once(blocks: list[Block]) -> Iterator[Block]:
+    """A footer is often a plain text box, told by standing on most slides with only the slide's number changed."""
+
+    def wording(block: Paragraph) -> str:
+        return block.text.removesuffix(str(block.place.page))
+
+    standing = {(wording(block), block.place.page) for block in blocks if isinstance(block, Paragraph)}
+    slides = Counter(words for words, _ in standing)
+    most = max(3, len({block.place.page for block in blocks}) * 0.6)
+    seen = {""}
+    for block in blocks:
+        if not isinstance(block, Paragraph) or (block.role != "margin" and slides[wording(block)] < most):
+            yield block
+        elif wording(block) not in seen:
+            seen.add(wording(block))
+            yield replace(block, role="margin")
 
 
 def _pair(element: Element | None, first: str, second: str) -> tuple[int, int]:

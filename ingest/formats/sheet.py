@@ -5,12 +5,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from functools import cache
 
-from ingest import limits
-from ingest.document import Block, Cell, Document, Paragraph, Place, Table, UnreadableError
+from openpyxl.utils.cell import get_column_letter, range_boundaries
+
+from ingest.document import Block, Cell, Document, Paragraph, Place, Table
 from ingest.formats.display import Shown, Style, show, stored_number
 from ingest.formats.encoding import plain
+from ingest.formats.extent import MOST_CELLS, check_cells, check_extent
 from ingest.formats.omissions import STRUCK, Omissions
 
 Span = tuple[int, int, int, int]  # top, left, bottom and right, from 1 and inclusive
@@ -20,37 +21,15 @@ COLLAPSED_ROW = "A row in a collapsed group (expand the group and save the file 
 FILTERED_ROW = "A row hidden by a filter (clear the filter and save the file to have it read)"
 NO_VALUE = "A formula has no stored value. Open the file in a spreadsheet and save it again"
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
-MOST_CELLS = 15 * limits.ROWS
 _ERROR = re.compile(r"#(?:REF!|DIV/0!|VALUE!|NAME\?|N/A|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:\d{3}")
-_ADDRESS = re.compile(r"\$?([A-Za-z]{1,3})?\$?(\d{1,7})?")
-
-
-@cache
-def letters(column: int) -> str:
-    return letters((column - 1) // 26) + chr(ord("A") + (column - 1) % 26) if column > 0 else ""
-
-
-@cache
-def column_number(name: str) -> int:
-    return column_number(name[:-1]) * 26 + ord(name[-1].upper()) - ord("A") + 1 if name else 0
 
 
 def span(reference: str) -> Span:
     """From "B2", "$B$2:C9", "B:B" or "2:2"."""
-    start, _, end = reference.partition(":")
-    first, last = _ADDRESS.fullmatch(start), _ADDRESS.fullmatch(end or start)
-    if not (first and last and start) or not (end or (first[1] and first[2])):
+    left, top, right, bottom = range_boundaries(reference)
+    if not (left or top):
         raise ValueError(f"{reference[:20]!r} is not a cell address")
-    left, right = column_number(first[1] or "A"), column_number(last[1] or "XFD")
-    return int(first[2] or 1), left, int(last[2] or LAST_ROW), right
-
-
-def check_extent(rows: int, columns: int = 1) -> None:
-    if rows > limits.ROWS or columns > limits.COLUMNS or rows * columns > MOST_CELLS:
-        raise UnreadableError(
-            f"A table in it is over the limit of {limits.ROWS:,} rows, {limits.COLUMNS} columns "
-            f"or {MOST_CELLS:,} cells. Ask for the offer alone."
-        )
+    return top or 1, left or 1, bottom or LAST_ROW, right or LAST_COLUMN
 
 
 @dataclass(slots=True)
@@ -66,7 +45,7 @@ class Sheet:
     count: int = 0
 
     def place(self, row: int, column: int) -> Place:
-        return Place(sheet=self.name, cell=f"{letters(column)}{row}")
+        return Place(sheet=self.name, cell=f"{get_column_letter(column)}{row}")
 
     def put(
         self,
@@ -82,7 +61,8 @@ class Sheet:
         if text := plain(text).replace("\r\n", "\n").replace("\r", "\n").strip():
             self.rows.setdefault(row, {})[column] = Cell(text, self.place(row, column), number, currency, bold)
             self.count += 1
-            check_extent(max(len(self.rows), self.count // 15))
+            check_extent(len(self.rows))
+            check_cells(self.count)
             if concealed:
                 self.concealed[row, column] = concealed
 

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from ingest.document import Cell, Place, Table
-from ingest.formats.sheet import check_extent
+from ingest.formats.extent import check_extent
 
 RULE = re.compile(r"(?=.*[-=_*─━═~]{3}|\s*+\|.*-)[-=_*~+|:\s─━═┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬╞╡╪╟╢╫│]++")
 _BAR = re.compile(r"(?<!\\)[|│║┃]")
@@ -94,7 +94,7 @@ def _aligned(lines: list[str], start: int) -> tuple[list[_Row], int]:
 
 def _aligned_lines(lines: list[str], start: int, head: list[_Span]) -> list[int]:
     """The lines from the header on that keep to its columns, over rules, single empty lines and group headings."""
-    members, waiting = [start], []
+    members, waiting = [start], list[int]()
     for index in range(start + 1, len(lines)):
         line = lines[index]
         if not line or RULE.fullmatch(line):

@@ -2,6 +2,7 @@
 
 import io
 import struct
+from decimal import Decimal
 from typing import Any
 
 import xlrd
@@ -11,7 +12,7 @@ from ingest.formats.display import Style, hides_everything, stored_number
 from ingest.formats.omissions import COMMENT, HIDDEN, INVISIBLE, STRUCK, WHITE, Omissions, invisible
 from ingest.formats.package import DAMAGED
 from ingest.formats.sheet import COLLAPSED_ROW, HIDDEN_ROW, Sheet, workbook_document
-from ingest.formats.xlsx_styles import BUILT_IN_FORMATS
+from ingest.formats.xlsx_styles import NUMBERED_FORMATS
 
 _SOLID = 1
 
@@ -38,7 +39,7 @@ def read_xls(data: bytes) -> Document:
 def _style(book: Any, entry: Any) -> Style:
     font, fill = book.font_list[entry.font_index], entry.background
     # xlrd fills the built-in currency formats with dollars, whatever the file's author saw.
-    code = BUILT_IN_FORMATS.get(entry.format_key) or getattr(book.format_map.get(entry.format_key), "format_str", "")
+    code = NUMBERED_FORMATS.get(entry.format_key) or getattr(book.format_map.get(entry.format_key), "format_str", "")
     paper = book.colour_map.get(fill.pattern_colour_index) if fill.fill_pattern == _SOLID else None
     if invisible(book.colour_map.get(font.colour_index), paper if fill.fill_pattern else WHITE):
         return Style(concealed=INVISIBLE)
@@ -54,6 +55,7 @@ def _sheet(source: Any, styles: list[Style], omissions: Omissions) -> Sheet:
     for index, row in source.rowinfo_map.items():
         if row.hidden:
             sheet.hidden_rows[index + 1] = COLLAPSED_ROW if row.outline_level else HIDDEN_ROW
+    value: Decimal | str | bool
     for row in range(source.nrows):
         for column, cell in enumerate(source.row(row)):
             if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):

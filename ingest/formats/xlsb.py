@@ -6,9 +6,10 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from ingest.document import Document, Place, UnreadableError
 from ingest.formats.display import Style, stored_number
+from ingest.formats.extent import check_extent
 from ingest.formats.omissions import Omissions
 from ingest.formats.package import DAMAGED, Package
-from ingest.formats.sheet import Sheet, check_extent, workbook_document
+from ingest.formats.sheet import Sheet, workbook_document
 
 
 def read_xlsb(data: bytes) -> Document:

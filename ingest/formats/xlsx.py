@@ -1,19 +1,23 @@
 """Excel workbooks: XLSX and XLSM, Transitional and Strict.
 
-The sheets' XML is streamed here, since a workbook model refuses the loose styles that exporters write, and drops
-either the formulas or their stored values, and the struck words within a cell.
+openpyxl supplies the formula parser, references, dates, number formats and colours. The rows are streamed here,
+because its workbook model refuses Strict files and the loose styles that exporters write, and keeps either a formula
+or its stored value but not both.
 """
 
-import re
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
+
+from openpyxl.utils.cell import column_index_from_string
+from openpyxl.utils.escape import unescape
 
 from ingest.document import Document, Paragraph, Place
 from ingest.formats.display import Style, stored_number
 from ingest.formats.encoding import plain
+from ingest.formats.extent import check_cells, check_extent
 from ingest.formats.formulas import Calculator, Formula, FormulaError, Grid, Value
-from ingest.formats.omissions import COMMENT, EMU_PER_CM, INVISIBLE, STRUCK, Omissions
-from ingest.formats.package import Package, elements
+from ingest.formats.omissions import COMMENT, EMU_PER_CM, INVISIBLE, STRUCK, WHITE, Omissions, colour, invisible
+from ingest.formats.package import Package, elements, is_on
 from ingest.formats.sheet import (
     COLLAPSED_ROW,
     FILTERED_ROW,
@@ -22,24 +26,18 @@ from ingest.formats.sheet import (
     NO_VALUE,
     Sheet,
     Span,
-    check_extent,
-    column_number,
     span,
     workbook_document,
 )
-from ingest.formats.xlsx_styles import is_on, read_styles
+from ingest.formats.xlsx_styles import read_styles
 
 _TRUE = ("1", "true")
-_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _COLUMN_CM, _ROW_CM = 2.2, 0.53
 _PLAIN = Style()
 
 
-@dataclass(frozen=True, slots=True)
-class _Text:
-    kept: str
-    struck: str = ""
-    own_font: bool = False  # its runs set their own font, which overrides the cell's
+# A cell's text, in runs. Each has why its own font conceals it, if it does, or None where it has the cell's font.
+_Text = tuple[tuple[str, str | None], ...]
 
 
 @dataclass(slots=True)
@@ -92,7 +90,7 @@ class _Workbook:
             if element.tag == "si":
                 strings.append(_text(element))
                 element.clear()
-                check_extent(len(strings) // 15)
+                check_cells(len(strings))
         return strings
 
     def _worksheet(self, sheet: Sheet, part: str) -> _Worksheet:
@@ -123,25 +121,37 @@ class _Workbook:
             worksheet.sheet.hidden_rows[row] = COLLAPSED_ROW if grouped else HIDDEN_ROW
         column = 0
         for cell in element:
-            column = column_number(cell.get("r", "").rstrip("0123456789")[:3]) or column + 1
+            letters = cell.get("r", "").rstrip("0123456789")
+            column = column_index_from_string(letters) if letters else column + 1
             if not len(cell):
                 continue
             style = self.styles.get(cell.get("s", "0"), _PLAIN)
             value = self._value(cell)
-            if isinstance(value, _Text):
-                if value.struck and value.kept.strip() and not worksheet.sheet.hidden:
-                    self.omissions.hide(STRUCK, value.struck, worksheet.sheet.place(row, column))
-                if value.struck and not value.kept.strip():
-                    style = Style(concealed=STRUCK)
-                elif value.own_font:
-                    style = Style(bold=style.bold, concealed="" if style.concealed == STRUCK else style.concealed)
-                value = value.kept if value.kept.strip() else value.struck
+            if isinstance(value, tuple):
+                value, style = self._visible(value, style, worksheet.sheet, row, column)
             formula = _formula(worksheet, cell.find("f"), row, column)
             missing = value is None or (self.stale and value == 0)
             if (stored := formula if formula and missing else value) is not None:
                 worksheet.values.setdefault(row, {})[column] = stored
                 worksheet.styles[row, column] = style
-        check_extent(max(len(worksheet.values), len(worksheet.styles) // 15))
+        check_extent(len(worksheet.values))
+        check_cells(len(worksheet.styles))
+
+    def _visible(self, text: _Text, style: Style, sheet: Sheet, row: int, column: int) -> tuple[str, Style]:
+        """The runs that show. Where none does, the whole text, in a style that says why."""
+        if len(text) == 1 and text[0][1] is None:
+            return text[0][0], style
+        runs = [
+            (words, style.concealed if own is None else "" if own == INVISIBLE and style.filled else own)
+            for words, own in text
+        ]
+        kept = "".join(words for words, reason in runs if not reason)
+        if not kept.strip():
+            return "".join(words for words, _ in runs), Style(concealed=max(reason for _, reason in runs))
+        for words, reason in runs:
+            if reason and not sheet.hidden:
+                self.omissions.hide(reason, words, sheet.place(row, column))
+        return kept, Style(bold=style.bold)
 
     def _value(self, cell: Element) -> Value | _Text:
         kind, stored = cell.get("t", "n"), cell.findtext("v")
@@ -156,7 +166,7 @@ class _Workbook:
         if kind == "d":
             return stored.partition("T")[0]
         try:
-            return stored_number(stored) if kind == "n" else _unescape(stored)
+            return stored_number(stored) if kind == "n" else unescape(stored)
         except ValueError:
             return stored
 
@@ -214,20 +224,16 @@ class _Workbook:
 
 
 def _text(element: Element) -> _Text:
-    kept, struck, own_font = element.findtext("t", ""), "", False
-    runs = element.findall("r")
-    for run in runs:
-        if is_on(run.find("rPr"), "strike"):
-            struck += run.findtext("t", "")
-        else:
-            kept += run.findtext("t", "")
-    if runs:
-        own_font = all(run.find("rPr") is not None for run in runs)
-    return _Text(_unescape(kept), struck, own_font)
+    runs = [element] if element.find("t") is not None or element.find("r") is None else []
+    return tuple((unescape(run.findtext("t", "")), _look(run.find("rPr"))) for run in runs + element.findall("r"))
 
 
-def _unescape(text: str) -> str:
-    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text) if "_x" in text else text
+def _look(font: Element | None) -> str | None:
+    if font is None:
+        return None
+    ink = next(font.iterfind("color"), Element("color"))
+    white = invisible(colour(ink.get("rgb")), WHITE) or ink.attrib in ({"theme": "0"}, {"indexed": "9"})
+    return STRUCK if is_on(font, "strike") else INVISIBLE if white else ""
 
 
 def _formula(worksheet: _Worksheet, element: Element | None, row: int, column: int) -> Formula | None:

@@ -3,25 +3,23 @@
 import colorsys
 from xml.etree.ElementTree import Element
 
+from openpyxl.styles.colors import COLOR_INDEX
+from openpyxl.styles.numbers import BUILTIN_FORMATS
+
 from ingest.formats.display import Style, hides_everything
 from ingest.formats.omissions import HIDDEN, INVISIBLE, STRUCK, WHITE, Colour, colour, invisible
+from ingest.formats.package import is_on
 
-# The formats that a file names by number only. Which currency 5 to 8, 42 and 44 show depends on the reader's computer.
-BUILT_IN_FORMATS = {
-    **dict.fromkeys((5, 6, 37, 38, 41, 42), "#,##0;(#,##0)"),
-    **dict.fromkeys((7, 8, 39, 40, 43, 44), "#,##0.00;(#,##0.00)"),
-    **dict.fromkeys((14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58), "yyyy-mm-dd"),
-    **dict.fromkeys((18, 19, 20, 21, 45, 47), "h:mm"),
-    1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 22: "yyyy-mm-dd h:mm", 46: "[h]:mm:ss",
+# The formats that a file names by number only. Which currency these show depends on the reader's computer, so
+# openpyxl's dollar sign is taken out. It lacks the East Asian dates.
+NUMBERED_FORMATS = {
+    **BUILTIN_FORMATS,
+    **dict.fromkeys((5, 6, 41, 42), "#,##0;(#,##0)"),
+    **dict.fromkeys((7, 8, 43, 44), "#,##0.00;(#,##0.00)"),
+    **dict.fromkeys((27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58), "yyyy-mm-dd"),
 }
 _THEME_ORDER = ("lt1", "dk1", "lt2", "dk2", "accent1", "accent2", "accent3", "accent4", "accent5", "accent6")
 _BLACK = (0, 0, 0)
-_INDEXED = {"0": _BLACK, "1": WHITE, "8": _BLACK, "9": WHITE}
-
-
-def is_on(parent: Element | None, name: str) -> bool:
-    flag = None if parent is None else parent.find(name)
-    return flag is not None and flag.get("val", "1") not in ("0", "false", "off", "none")
 
 
 def theme_colours(theme: Element) -> dict[str, Colour | None]:
@@ -35,12 +33,12 @@ def theme_colours(theme: Element) -> dict[str, Colour | None]:
 
 def read_styles(root: Element, theme: Element) -> list[Style]:
     """By the index that cells give. An index that points nowhere, as in many exports, means the plain style."""
-    codes = {str(number): code for number, code in BUILT_IN_FORMATS.items()}
+    codes = {str(number): code for number, code in NUMBERED_FORMATS.items()}
     codes |= {entry.get("numFmtId", ""): entry.get("formatCode", "") for entry in root.iterfind("numFmts/numFmt")}
     fonts = {str(index): font for index, font in enumerate(root.iterfind("fonts/*"))}
     fills = {str(index): fill for index, fill in enumerate(root.iterfind("fills/*"))}
     scheme = theme_colours(theme)
-    palette: dict[str, Colour | None] = dict(_INDEXED)
+    palette = {str(index): colour(rgb) for index, rgb in enumerate(COLOR_INDEX[:64])}
     palette |= {str(index): colour(entry.get("rgb")) for index, entry in enumerate(root.iter("rgbColor"))}
 
     def resolve(element: Element | None) -> Colour | None:
@@ -62,7 +60,8 @@ def read_styles(root: Element, theme: Element) -> list[Style]:
         concealed = STRUCK if is_on(font, "strike") else HIDDEN if hides_everything(code) else ""
         if invisible(resolve(font.find("color")), WHITE if kind == "none" else paper):
             concealed = INVISIBLE
-        styles.append(Style("General" if hides_everything(code) else code, is_on(font, "b"), concealed))
+        filled = kind != "none" and not invisible(paper, WHITE)
+        styles.append(Style("General" if hides_everything(code) else code, is_on(font, "b"), concealed, filled))
     return styles
 
 

@@ -4,12 +4,14 @@ import re
 from decimal import Decimal
 from xml.etree.ElementTree import Element
 
+from openpyxl.utils.cell import get_column_letter
+
 from ingest.document import Document, Place
 from ingest.formats.display import Style, stored_number
 from ingest.formats.formulas import Calculator, Formula, FormulaError, Grid
 from ingest.formats.omissions import COMMENT, INVISIBLE, STRUCK, WHITE, Omissions, colour, invisible
 from ingest.formats.package import parse_xml
-from ingest.formats.sheet import HIDDEN_ROW, LAST_COLUMN, NO_VALUE, Sheet, letters, workbook_document
+from ingest.formats.sheet import HIDDEN_ROW, LAST_COLUMN, NO_VALUE, Sheet, workbook_document
 
 _NAMED = {"Standard": "#,##0.00", "Fixed": "0.00", "Percent": "0.00%", "Currency": "#,##0.00"}
 _NAMED |= {"Euro Currency": "€#,##0.00", "General Number": "General", "Scientific": "General"}
@@ -86,7 +88,7 @@ def _value(cell: Element, row: int, column: int, place: Place, omissions: Omissi
     data = cell.find("Data")
     if data is None or not (text := "".join(data.itertext())):
         formula = _R1C1.sub(
-            lambda at: letters(_moved(at[2], column)) + str(_moved(at[1], row)), cell.get("Formula", "")
+            lambda at: get_column_letter(_moved(at[2], column)) + str(_moved(at[1], row)), cell.get("Formula", "")
         )
         return Formula(formula.removeprefix("="), row, column) if formula else None
     if data.get("Type") == "Number" and re.fullmatch(r"\s*-?[\d.]+(?:[Ee][+-]?\d+)?\s*", text) and text.count(".") < 2:

@@ -126,22 +126,19 @@ def _text_runs(results: list[_Result], head: str) -> Iterator[Run]:
 
 def _summed(jobs: list[_Result]) -> list[_Result]:
     """Jobs of one group that ended together ran side by side."""
-    totals: dict[tuple[int, str], _Result] = {}
+    groups: dict[tuple[int, str], list[_Result]] = {}
     for job in jobs:
-        total = totals.setdefault(job.key, _Result("job", job.at, job.key))
-        total.jobs += job.jobs
-        total.error |= job.error
-        for way, rate in job.rates.items():
-            total.rates[way] = total.rates.get(way, 0) + rate
-            total.seconds[way] = max(total.seconds.get(way, 0), job.seconds[way])
-    # A job that finished early had the storage to itself no longer than it ran: count bytes, not rates.
-    for total in totals.values():
-        total.rates = {way: 0.0 if total.seconds[way] else rate for way, rate in total.rates.items()}
-    for job in jobs:
-        total = totals[job.key]
-        for way, rate in job.rates.items():
-            total.rates[way] += rate * job.seconds[way] / total.seconds[way] if total.seconds[way] else 0
-    return list(totals.values())
+        groups.setdefault(job.key, []).append(job)
+    totals = []
+    for key, own in groups.items():
+        total = _Result("job", own[0].at, key, sum(job.jobs for job in own), any(job.error for job in own))
+        for way in _WAYS:
+            if timed := [(job.rates[way], job.seconds[way]) for job in own if way in job.rates]:
+                longest = total.seconds[way] = max(seconds for _, seconds in timed)
+                # As fio does: all the bytes over the longest time, since some jobs finish early.
+                total.rates[way] = sum(rate * (seconds / longest if longest else 1) for rate, seconds in timed)
+        totals.append(total)
+    return totals
 
 
 def _run(result: _Result, conditions: Metrics) -> Run:
@@ -152,8 +149,8 @@ def _run(result: _Result, conditions: Metrics) -> Run:
 
 def _head_options(head: str) -> dict[str, Any]:
     """From a command line or a job file printed above the results."""
-    names = "direct|buffered|fsync|fdatasync|end_fsync|size|numjobs|rw|bs"
-    return dict(pattern(rf"(?<![\w])({names})=([\w.]{{1,20}})").findall(head))
+    names = "direct|buffered|fsync|fdatasync|end_fsync|size|numjobs|rw|bs|filename"
+    return dict(pattern(rf"(?<![\w])({names})=(\S{{1,200}}?)(?=[\s,]|$)").findall(head))
 
 
 def _conditions(options: dict[str, Any]) -> Metrics:
@@ -170,6 +167,8 @@ def _conditions(options: dict[str, Any]) -> Metrics:
 
 def _data_gb(options: dict[str, Any], jobs: int) -> float | None:
     text = str(options.get("size"))
+    if "$" not in str(options.get("filename", "$")):
+        jobs = 1  # they all use the one file
     return None if "%" in text or not jobs else times(size(text), jobs / GB)
 
 

@@ -1,6 +1,7 @@
 """Find the benchmark runs in a document, whether it is a log or has one pasted in."""
 
 import math
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from itertools import accumulate
@@ -43,6 +44,9 @@ _TOOLS: dict[Tool, tuple[tuple[str, ...], Callable[[str], Iterable[Run]]]] = {
     "vllm": (vllm.SIGNS, vllm.runs),
 }
 _PASTED_QUOTE = 200
+_OFFER = re.compile(r"(?i)\b(?:warranty|unit price|quotation|we (?:offer|commit|confirm|guarantee)|offered|proposed)\b")
+_SENTENCE = re.compile(r"\b(?:We|Our|The|This|These|All|Each) (?:[A-Za-z0-9,-]{1,20}+\s){6}")
+_FEW_SENTENCES = 12
 
 
 def read_measurements(document: Document) -> tuple[Measurement, ...]:
@@ -65,6 +69,13 @@ def read_measurements(document: Document) -> tuple[Measurement, ...]:
             source = document.source(pasted[index][1] if pasted else Place(line=index + 1), words)
             found.append((run.at, Measurement(tool=tool, metrics=_shown(run), source=source)))
     return tuple(measurement for _, measurement in sorted(found, key=lambda pair: pair[0]))
+
+
+def is_plain_log(document: Document) -> bool:
+    """Whether a text file that gives measurements holds little else, unlike a letter or offer with a log pasted in."""
+    if not document.text or document.format == "json":
+        return bool(document.text)
+    return not _OFFER.search(document.text) and len(_SENTENCE.findall(document.text)) < _FEW_SENTENCES
 
 
 def _shown(run: Run) -> dict[str, bool | int | float | str]:

@@ -1,0 +1,91 @@
+import random
+from pathlib import Path
+
+import pytest
+
+from ingest.document import UnreadableError
+from ingest.formats import read_document, unpack
+from tests.ingest.formats.builders import parts, read, saved, workbook, zipped
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def compound_file(stream):
+    return b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1".ljust(512, b"\0") + stream.encode("utf-16-le")
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", "empty"),
+        (b" \n\n", "no text"),
+        (saved(workbook([1]))[:900], "cut off"),
+        (compound_file("WordDocument"), "Save it as DOCX"),
+        (compound_file("EncryptedPackage"), "password"),
+        (compound_file("__substg1.0_0037001F"), "Outlook"),
+        (compound_file("Workbook"), "damaged"),
+        (b"7z\xbc\xaf\x27\x1c\0", "7z"),
+        (b"Rar!\x1a\x07\0", "RAR"),
+        (bytes(range(256)) * 8, "not a kind of file"),
+    ],
+    ids=range(10),
+)
+def test_refusals_name_the_cause(data, words):
+    with pytest.raises(UnreadableError, match=words):
+        read(data)
+
+
+def damaged(data, chance):
+    data = bytearray(data)
+    for _ in range(chance.randint(1, 4)):
+        at = chance.randrange(len(data))
+        data[at : at + chance.choice([0, 1, 1, 4])] = chance.choice(
+            [b"", b"9", b"-", b'"', b"x", b"\n", b"\xff", b"99999"]
+        )
+    return bytes(data)
+
+
+def survives(data):
+    """Any error but a refusal fails the test. What is read must be well formed."""
+    for member in unpack("file", data):
+        try:
+            document = read_document(member.data, member.file)
+        except UnreadableError as error:
+            assert str(error).endswith(".")
+        else:
+            for block in document.blocks:
+                assert len({len(row) for row in block.rows}) == 1 if block.type == "table" else block.text
+
+
+@pytest.mark.parametrize("name", ["trapped.xls", "trapped.ods", "trapped.xml", "proposal.odt", "xlsx"])
+def test_damaged_files_are_read_or_refused(name):
+    chance = random.Random(1)
+    data = saved(workbook(["a", 2, "=B1*2"])) if name == "xlsx" else (FIXTURES / name).read_bytes()
+    for _ in range(15):
+        survives(damaged(data, chance))
+        if data.startswith(b"PK"):
+            survives(
+                zipped({k: damaged(v, chance) if v and chance.random() < 0.2 else v for k, v in parts(data).items()})
+            )
+
+
+def test_random_text_is_read_or_refused():
+    chance = random.Random(2)
+    pieces = [
+        *'\n\n\n\t,;|"',
+        "  ",
+        "    ",
+        "Qty",
+        "12",
+        "1,5",
+        "---",
+        "# ",
+        "- ",
+        "**",
+        "<td>",
+        "<table>",
+        "<tr>",
+        "+",
+    ]
+    for _ in range(300):
+        survives("".join(chance.choices(pieces, k=40)).encode())

@@ -1,0 +1,112 @@
+import pytest
+
+from tests.ingest.formats.builders import notices, outline, read, rows
+
+QUOTE = [
+    ["Pos", "Beschreibung", "Menge", "Preis"],
+    ["1", "Kühlung, groß", "2", "1.250,50"],
+    ["2", "Câble", "8", "9,90"],
+]
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp850", "mac-roman"]
+)
+@pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
+def test_any_separator_and_encoding_gives_the_same_table(separator, encoding):
+    lines = [separator.join(f'"{cell}"' if separator in cell else cell for cell in row) for row in QUOTE]
+    assert rows(read("\r\n".join(["Angebot 7", "", *lines]).encode(encoding)))[2:] == QUOTE
+
+
+def test_quoted_line_ends_ragged_rows_and_a_declared_separator():
+    document = read('sep=;\nItem;Qty;Price\n"Server\n8 GPUs";="02";10\nTotal;20\n')
+    assert rows(document) == [["Item", "Qty", "Price"], ["Server\n8 GPUs", "02", "10"], ["Total", "20", ""]]
+    assert [row[0].place.line for row in document.blocks[0].rows] == [2, 3, 5]
+
+
+def test_an_unclosed_quotation_mark_does_not_swallow_the_rows_below():
+    document = read('Item,Qty,Price\nServer,1,5\nSwitch,1,5\n"Rack,1,5\nCable,2,3\nOptic,4,6\n')
+    assert rows(document)[-3:] == [["Rack", "1", "5"], ["Cable", "2", "3"], ["Optic", "4", "6"]]
+    assert "line 4" in notices(document)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We supply servers, switches, and cables.\nSpares are in Pune, Delhi, and Chennai.\n",
+        "The price is $1,250,000 in all.\nSupport adds $1,100,000 a year.\n",
+        "Delivery: 12 weeks; installation: 2 weeks\nWarranty: 5 years; response: 4 hours\n",
+    ],
+)
+def test_prose_with_separators_is_not_a_table(text):
+    assert "table" not in outline(read(text))
+
+
+def test_plain_text_keeps_its_structure():
+    text = """Support
+=======
+
+Every failed part is replaced on site by one of our own engineers within
+24 hours of the call, on every day of the year.
+
+Delivery: 12 weeks
+Validity: 90 days
+- Spares are held in Pune
+"""
+    assert outline(read(text)) == [
+        (1, "Support"),
+        (
+            "body",
+            "Every failed part is replaced on site by one of our own engineers within 24 hours of the call, "
+            "on every day of the year.",
+        ),
+        ("body", "Delivery: 12 weeks"),
+        ("body", "Validity: 90 days"),
+        ("item", "Spares are held in Pune"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        """Qty  Description             Unit price      Amount
+---  ----------------------  ----------  ----------
+  2  GPU server with         250,000.00  500,000.00
+     eight H200
+ 16  Cable                       400.00    6,400.00
+     Total                               506,400.00
+
+Prices exclude tax.
+""",
+        """+-----+-----------------+------------+------------+
+| Qty | Description     | Unit price | Amount     |
++=====+=================+============+============+
+| 2   | GPU server with | 250,000.00 | 500,000.00 |
+|     | eight H200      |            |            |
++-----+-----------------+------------+------------+
+| 16  | Cable           | 400.00     | 6,400.00   |
+|     | Total           |            | 506,400.00 |
++-----+-----------------+------------+------------+
+""",
+        """| Qty | Description | Unit price | Amount |
+|--:|---|--:|--:|
+| 2 | GPU server with<br>[eight H200](http://example.com) | ~~260,000.00~~ 250,000.00 | 500,000.00 |
+| 16 | `Cable` | 400.00 | 6,400.00 |
+| | **Total** | | **506,400.00** |
+""",
+    ],
+    ids=["aligned", "ruled", "markdown"],
+)
+def test_tables_drawn_with_characters(text):
+    assert rows(read(text)) == [
+        ["Qty", "Description", "Unit price", "Amount"],
+        ["2", "GPU server with\neight H200", "250,000.00", "500,000.00"],
+        ["16", "Cable", "400.00", "6,400.00"],
+        ["", "Total", "", "506,400.00"],
+    ]
+
+
+def test_markdown_headings_and_comments():
+    document = read("# Offer\n\n## Terms\n\nWarranty is *five* years.<!-- really\nthree -->\n")
+    assert outline(document) == [(1, "Offer"), (2, "Terms"), ("body", "Warranty is five years.")]
+    assert "really" in notices(document)
