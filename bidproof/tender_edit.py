@@ -15,7 +15,7 @@ from domain.tender import Tender
 
 COMMENT_COLUMN = 38
 # These have many keys that few tenders need, so the starter only names them.
-RARELY_SET = ("assumptions",)
+RARELY_SET = ("assumptions", "loadings")
 
 Changes = Mapping[tuple[str, ...], Any]  # new values by key path; None takes a key out
 
@@ -48,14 +48,18 @@ def default_text(setting: Setting) -> str:
 def _commented(model: type[BaseModel], depth: int) -> Iterator[str]:
     for setting in settings(model).values():
         yield _explained(f"  # {'  ' * (depth - 1)}{setting.name}: {default_text(setting)}", setting)
-        if setting.section:
+        if setting.section and setting.name not in RARELY_SET:
             yield from _commented(setting.section, depth + 1)
 
 
 def _explained(line: str, setting: Setting) -> str:
-    title = f"{setting.title}, in {setting.unit}." if setting.unit else f"{setting.title}."
+    return f"{line:<{COMMENT_COLUMN}} # {meaning(setting)}"
+
+
+def meaning(setting: Setting) -> str:
+    title = f"{setting.title} ({setting.unit})." if setting.unit else f"{setting.title}."
     choices = f"From: {', '.join(setting.choices)}." if len(setting.choices) > 1 else ""
-    return f"{line:<{COMMENT_COLUMN}} # " + " ".join(filter(None, [title, setting.help, choices]))
+    return " ".join(filter(None, [title, setting.help, choices]))
 
 
 def with_changes(text: str, changes: Changes) -> str:

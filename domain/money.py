@@ -35,11 +35,15 @@ _AMOUNT = re.compile(
     re.IGNORECASE,
 )
 _LEADING_POINT = re.compile(r"(?<![\w.])\.(?=\d)")
+_WORDS = {sign for sign in _SIGNS if sign[0].isalpha() and sign.isascii()}
+_BESIDE = set(_DATA["only_beside_a_figure"].split())
+# "RS720" is a server and a "Euro plug" is a plug.
 _NAMED = re.compile(
-    rf"(?<![^\W\d])(?:(?i:(?P<word>{_any_of({s for s in _SIGNS if s[0].isalpha() and s.isascii()} - {'kr', 'fr.'})})s?)"
-    rf"|(?P<code>{_any_of(set(CODES) - set(_DATA['only_beside_a_figure'].split()))})"
-    rf"|(?P<beside>{_any_of(set(CODES))})(?= ?\$?\d|\))|(?<=\d )(?P<behind>{_any_of(set(CODES))}))(?![^\W\d])"
-    rf"|(?P<sign>{_any_of({s for s in _SIGNS if not (s[0].isalpha() and s.isascii())})})"
+    rf"(?<![^\W\d])(?:(?i:(?P<word>{_any_of(_WORDS - {'kr', 'fr.', 'rs'})})s?(?![ -](?:plug|cord|power|pallet)))"
+    rf"|(?P<code>Rs|{_any_of(set(CODES) - _BESIDE)})"
+    rf"|(?P<before>{_any_of(_BESIDE)})(?= ?\$| ?\d[\d.,]{{2}}|\))"
+    rf"|(?:(?<=\d )|(?<=: )|(?<=in ))(?P<after>{_any_of(_BESIDE)}))(?![^\W\d])"
+    rf"|(?P<sign>{_any_of(set(_SIGNS) - _WORDS)})|(?<=\d )(?P<krone>kr)\b"
 )
 _PLAIN = str.maketrans({"’": "'", "`": "'", "´": "'", "−": "-", "–": "-", "—": "-", "‑": "-", "，": ",", "*": ""})
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d{0,2}(?:_\d{2})+_\d{3}")

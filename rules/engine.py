@@ -62,7 +62,9 @@ def _result(rule: Rule, severity: Severity, case: Case) -> _Result | None:
         bare = [each.source for each in case.bid.passages if each.topic == "bare-compliance" and each.key in gap.keys]
         case.cite(*bare)
         answered = "It answers the clause without giving a figure or a commitment." if bare else ""
-        message = " ".join(filter(None, (f"The bid does not state {gap.what}.", gap.hint, answered)))
+        unread = any(each.status in ("unread", "partly-read") for each in case.bid.files)
+        caveat = "It may be in a file that could not be read." if unread else ""
+        message = " ".join(filter(None, (f"The bid does not state {gap.what}.", gap.hint, answered, caveat)))
         return _Result(rule, _finding(rule, severity, case, unknown(message)), gap)
     if outcome is None:
         if not rule.core:

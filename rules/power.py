@@ -113,7 +113,7 @@ def _alternative(case: Case, units: list[Unit], limit: float) -> str:
         _draw(case, racks.place(items(units, "high"), limits, available or most).layout, limit)
         case.remedy = f"Spread the equipment over {counted(available or most, 'rack')}, as the working shows."
         return f"Another layout would fit, in {'as few as ' if available else ''}{counted(most, 'rack')}."
-    if least and available and least > available:
+    if least and available and racks.place(items(units, "low"), limits, available).fits is False:
         case.remedy = f"Offer a design that fits {counted(available, 'rack')}; this one needs {least}."
         return f"No other layout fits: it would take {least} racks, and the site has {available}."
     return "Whether another layout fits depends on figures that the bid does not give."

@@ -153,11 +153,12 @@ def renewals(
     """The price of each year up to `until` that the bid does not cover, and where the figure comes from."""
     rule = getattr(tender.commercial.loadings, item) or Loading()
     term, covered = scope.terms[item], years_covered(item, scope, others)
-    rivals = [rate for each in others if (rate := each.terms[item].going_rate)]
+    theirs = [each.terms[item] for each in others]
     prices = {}
     for year in range(1, math.ceil(until) + 1):
         share = min(year, until) - max(year - 1, covered)
         if share > 0:
+            rivals = [rate for each in theirs if (rate := each.options.get(year, each.going_rate))]
             amount, source = _pick(rule, term.options.get(year), rivals)
             prices[year] = (None if amount is None else cents(amount * exact(round(share, 6))), source)
     return prices

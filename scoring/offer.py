@@ -10,6 +10,7 @@ from domain.finding import Finding
 from domain.lines import Line
 from domain.money import format_money
 from domain.ranking import Price
+from domain.source import Source
 from domain.tender import Tender
 
 ZERO = Decimal(0)
@@ -66,8 +67,9 @@ def number(bid: Bid, key: str) -> float | None:
 
 def read_offer(tender: Tender, bid: Bid) -> Offer:
     quote = _convert(tender, _quote(tender, bid))
-    base = _priced(tender, quote, [line for line in bid.lines if not line.optional])
-    options = _priced(tender, quote, [line for line in bid.lines if line.optional])
+    slips = {slip.source: slip.effect for slip in bid.pricing.slips if slip.kind == "line"}
+    base = _priced(tender, quote, [line for line in bid.lines if not line.optional], slips)
+    options = _priced(tender, quote, [line for line in bid.lines if line.optional], {})
     # A quote may price a server and its parts, or print amounts per system. The total shows which reading is right.
     priced = {each.line.id for each in base}
     outermost = tuple(each for each in base if each.line.parent not in priced)
@@ -82,12 +84,14 @@ def _for_all_systems(lines: Iterable[Priced]) -> tuple[Priced, ...]:
     )
 
 
-def _priced(tender: Tender, quote: Price, lines: list[Line]) -> tuple[Priced, ...]:
+def _priced(tender: Tender, quote: Price, lines: list[Line], slips: Mapping[Source, Decimal]) -> tuple[Priced, ...]:
     found = []
     for line in lines:
         amount = line.amount
         if amount is None and line.unit_price is not None and line.quantity is not None:
             amount = line.unit_price * line.quantity * line.price_factor
+        elif quote.correction and amount is not None and line.source in slips:
+            amount += slips[line.source]
         rate = tender.rate(line.currency or "") or (quote.rate if line.currency in (None, "$") else None)
         if amount and rate and line.price_state != "included":
             found.append(Priced(line, cents(amount * rate)))

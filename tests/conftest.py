@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -14,3 +15,36 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("BIDPROOF_NO_SKIPS"):
         report.outcome = "failed"
     return report
+
+
+@pytest.fixture(scope="session")
+def _read_tender(tmp_path_factory):
+    from bidproof import evaluate
+    from tests.bidproof.tenders import make
+
+    folder = make(tmp_path_factory.mktemp("read") / "tender")
+    evaluate(folder)
+    return folder
+
+
+@pytest.fixture
+def small_tender(_read_tender, tmp_path):
+    """The tender of `tests.bidproof.tenders`, already in its cache."""
+    return shutil.copytree(_read_tender, tmp_path / "tender")
+
+
+@pytest.fixture(scope="session")
+def _read_sample(tmp_path_factory):
+    from bidproof import evaluate
+    from bidproof.tenders import copy_sample
+
+    folder = tmp_path_factory.mktemp("read") / "sample"
+    copy_sample(folder)
+    evaluate(folder)
+    return folder
+
+
+@pytest.fixture
+def sample_tender(_read_sample, tmp_path):
+    """A copy of the sample tender, already in its cache."""
+    return shutil.copytree(_read_sample, tmp_path / "sample")

@@ -21,16 +21,16 @@ def workbook(evaluation: Evaluation) -> bytes:
 
     # Sheets are made in reading order, and filled once the cells that their formulas refer to are known.
     first_page = new_summary(book, evaluation)
-    evidence_sheets.compliance(Grid(book, "Compliance", bids, [28, 7], 30), evaluation)
-    evidence_sheets.technical_comparison(Grid(book, "Technical", bids, [32], 31))
+    evidence_sheets.compliance(Grid(book, "Compliance", bids, [26], 29), evaluation)
+    evidence_sheets.technical_comparison(Grid(book, "Technical", bids, [34], 27))
     links: Links = {}
     if priced:
         links |= price_sheets.price_bridge(Grid(book, "Price bridge", bids, [44], 22), evaluation)
-    price_sheets.bom_comparison(Grid(book, "BOM", bids, [29], 31), evaluation)
+    price_sheets.bom_comparison(Grid(book, "BOM", bids, [26], 29), evaluation)
     if priced:
-        links |= lifetime_cost(Grid(book, "Lifetime cost", bids, [38, 10], 19), evaluation, links)
+        links |= lifetime_cost(Grid(book, "Lifetime cost", bids, [38, 10], 21), evaluation, links)
     scores = Grid(book, "Scores", bids, [34, 9], 21)
-    working = score_sheets.score_working(Grid(book, "Score working", bids, [26, 8], 31), evaluation)
+    working = score_sheets.score_working(Grid(book, "Score working", bids, [22, 7], 28), evaluation)
     costs = links.get("lifetime" if tender.award.cost == "lifetime" else "evaluated", {})
     links |= score_sheets.scores(scores, evaluation, working, costs)
     if priced:

@@ -9,6 +9,7 @@ from domain.decision import Decision, DecisionRecord
 from domain.evaluation import EvaluatedBid, Evaluation
 from domain.facts import fact_keys, shown
 from domain.finding import Finding
+from domain.money import format_money
 
 MOST_ON_FIRST_PAGE = 6  # bidders as columns
 _MOST_EXCLUSIONS = 7
@@ -21,6 +22,7 @@ _VERDICTS = {
     "pass": ("Pass", "good"),
     "not-applicable": ("Not applicable", "note"),
 }
+_REQUIRED, _ADVICE = "Requirements of the tender", "Advice: cannot put a bid out"
 _KEY_FACTS = ("storage.usable_tb", "support.warranty_years", "commercial.delivery_weeks", "commercial.validity_days")
 
 
@@ -38,13 +40,20 @@ class Figure:
 class MatrixRow:
     title: str
     required: str
-    clause: str
     cells: list[list[Finding]]  # for each bid, worst first
+
+
+@dataclass(frozen=True)
+class Matrix:
+    parts: dict[str, list[MatrixRow]]  # the tender's requirements, apart from advice
+    passed: list[str]  # advisory checks that no bid fell short of; they get no row
 
 
 def verdict(finding: Finding) -> tuple[str, str]:
     """The word for a finding, and its tone. A ruling never hides the rule's own verdict."""
     word, tone = _VERDICTS[finding.verdict]
+    if finding.ruling is None and finding.manual and finding.verdict == "unknown":
+        return "To be judged", tone
     if finding.ruling is None:
         return ("Caution", "open") if (finding.verdict, finding.severity) == ("fail", "advisory") else (word, tone)
     if finding.ruling.verdict == "waived":
@@ -58,23 +67,34 @@ def worst_first(findings: Sequence[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda each: (order.index(each.outcome), order.index(each.verdict)))
 
 
-def matrix(evaluation: Evaluation) -> dict[str, list[MatrixRow]]:
-    """Each rule that applies to some bid, the tender's requirements apart from advice."""
+def matrix(evaluation: Evaluation) -> Matrix:
     by_rule: dict[str, list[list[Finding]]] = {}
     for place, bid in enumerate(evaluation.bids):
         for finding in bid.findings:
             by_rule.setdefault(finding.rule, [[] for _ in evaluation.bids])[place].append(finding)
-    blocking: list[MatrixRow] = []
-    advisory: list[MatrixRow] = []
+    found = Matrix({_REQUIRED: [], _ADVICE: []}, [])
     for cells in by_rule.values():
         findings = [each for cell in cells for each in cell if each.verdict != "not-applicable"]
-        if findings:
-            asked = {each.required for each in findings if each.required}
-            required = asked.pop() if len(asked) == 1 else ""
-            row = MatrixRow(findings[0].title, required, findings[0].clause, [worst_first(cell) for cell in cells])
-            (blocking if any(each.severity == "blocking" for each in findings) else advisory).append(row)
-    parts = {"Requirements of the tender": blocking, "Good practice: these cannot disqualify a bid": advisory}
-    return {title: rows for title, rows in parts.items() if rows}
+        if not findings:
+            continue
+        asked = {each.required for each in findings if each.required}
+        row = MatrixRow(cited(findings[0]), asked.pop() if len(asked) == 1 else "", list(map(worst_first, cells)))
+        if any(each.severity == "blocking" for each in findings):
+            found.parts[_REQUIRED].append(row)
+        elif any(each.verdict != "pass" or each.ruling for each in findings):
+            found.parts[_ADVICE].append(row)
+        else:
+            found.passed.append(row.title)
+    return Matrix({title: rows for title, rows in found.parts.items() if rows}, found.passed)
+
+
+def cited(finding: Finding) -> str:
+    return finding.title + (f" (clause {finding.clause})" if finding.clause else "")
+
+
+def unassessed(bid: EvaluatedBid) -> str:
+    """For a rule that has a finding on other bids only."""
+    return "Sealed or not assessed" if bid.sealed else "Not assessed"
 
 
 def author(decision: Decision) -> str:
@@ -147,7 +167,7 @@ def _money_figures(evaluation: Evaluation, bids: Sequence[EvaluatedBid]) -> Iter
     yield Figure("Evaluated price", evaluated, "money bold", "evaluated")
     life = evaluation.tender.lifetime
     if any(each and each.total for each in lifetimes):
-        label = f"{life.years}-year cost{'' if life.tariff is not None else ' without energy'}, estimated"
+        label = f"{life.years}-year cost, estimated"
         yield Figure(label, known([each.total if each else None for each in lifetimes]), "money estimate", "lifetime")
         hourly = [each.per_gpu_hour if each else None for each in lifetimes]
         yield Figure("Per used GPU-hour, estimated", hourly, "cents estimate", "per-hour")
@@ -167,18 +187,39 @@ def first_few(items: Sequence[str], most: int, where: str) -> list[str]:
     return kept + [f"And {len(items) - len(kept)} more: see {where}."] * (len(kept) < len(items))
 
 
+def _shortfall(finding: Finding) -> str:
+    if finding.offered and finding.required and not finding.ruling:
+        return f"{cited(finding)}: {finding.offered} (needs {finding.required})."
+    return f"{cited(finding)}."
+
+
+def context(evaluation: Evaluation) -> list[str]:
+    """The two questions that follow a recommendation: who is next, and why not the cheapest?"""
+    ranking, priced = evaluation.ranking, [bid for bid in evaluation.bids if bid.standing.cost]
+    found = [f"Runner-up: {ranking.gap}"] * bool(ranking.gap)
+    cheapest = min(priced, key=lambda bid: bid.standing.cost or 0, default=None)
+    if ranking.winner and cheapest and cheapest.name not in (ranking.winner, ranking.runner_up):
+        cost = format_money(cheapest.standing.cost or 0, evaluation.tender.currency)
+        place = "is out" if cheapest.standing.status == "disqualified" else "is not ranked"
+        found.append(
+            f"The cheapest, {cheapest.name} at {cost}, {f'ranks {cheapest.rank}' if cheapest.rank else place}."
+        )
+    return found
+
+
 def exclusions(evaluation: Evaluation) -> list[tuple[str, str]]:
     """Who is out and why, as fully as one page has room for."""
     out = [bid for bid in evaluation.bids if bid.standing.status == "disqualified"]
     found = []
     for bid in out[:_MOST_EXCLUSIONS]:
-        reasons = bid.standing.reasons
         failed = [each for each in bid.findings if each.severity == "blocking" and each.outcome == "fail"]
-        titles = dict.fromkeys(each.title + (f" (clause {each.clause})" if each.clause else "") for each in failed)
-        text, room = "\n".join(reasons), 1500 // len(out)
-        if len(text) > room or len(reasons) > 14 // len(out):
-            text = clip(f"Fails: {'; '.join(titles)}." if titles else text, max(room, 120))
-        found.append((bid.name, text))
+        versions = ["\n".join(bid.standing.reasons)]
+        if failed:
+            versions.append(" ".join(map(_shortfall, failed)))
+            versions.append(f"Fails: {'; '.join(dict.fromkeys(map(cited, failed)))}.")
+        room = max(1500 // len(out), 120)
+        fitting = (text for text in versions if len(text) + _SENTENCE // 3 * text.count("\n") <= room)
+        found.append((bid.name, next(fitting, clip(versions[-1], room))))
     return found + [(f"And {len(out) - len(found)} more", "See the compliance matrix.")] * (len(found) < len(out))
 
 
@@ -208,6 +249,7 @@ def table_notes(evaluation: Evaluation) -> str:
         rest > 0
     )
     if hourly:
+        notes += ["Lifetime cost leaves out energy: no tariff is set."] * (evaluation.tender.lifetime.tariff is None)
         notes += [f"GPUs are taken to be in use {evaluation.tender.lifetime.utilisation:.0%} of the time."]
         notes += [gpu_caution(evaluation)]
     return " ".join(notes).strip()

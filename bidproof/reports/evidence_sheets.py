@@ -10,6 +10,7 @@ from bidproof.reports.text import clip
 from domain.evaluation import EvaluatedBid, Evaluation
 from domain.facts import fact_keys, shown
 from domain.finding import Finding
+from domain.source import Source
 
 _MOST_FINDINGS_IN_A_CELL = 3
 _MOST_PROBLEMS = 20
@@ -22,32 +23,38 @@ def compliance(grid: Grid, evaluation: Evaluation) -> None:
         'One failed requirement puts a bid out. "Unknown" means that the bid does not give enough to decide: '
         "it is never a pass, and it keeps the bid provisional. The HTML report has each verdict's working.",
     )
-    grid.header("Requirement", "Clause", align="left")
+    grid.header("Requirement", align="left")
 
     def status(bid: EvaluatedBid, _: str) -> Cell:
         word, tone = content.STATUS[bid.standing.status]
         return Cell(word, tone)
 
     grid.row([Cell("Standing", "bold")], status, "boxed")
-    for title, rows in content.matrix(evaluation).items():
+    matrix = content.matrix(evaluation)
+    for title, rows in matrix.parts.items():
         grid.sheet.band(title)
         for row in rows:
-            cells = [_verdict(findings, bid.sealed) for findings, bid in zip(row.cells, grid.bids, strict=True)]
-            grid.sheet.row([Cell(row.title, "bold", note=row.required), row.clause, *cells], "boxed")
+            grid.sheet.row([Cell(row.title, "bold", note=row.required), *map(_verdict, row.cells, grid.bids)], "boxed")
+    if matrix.passed:
+        passed = "; ".join(matrix.passed)
+        grid.sheet.paragraph(f"Advisory checks passed by every bid that gave enough to assess: {passed}.", "note")
 
 
-def _verdict(findings: list[Finding], sealed: bool) -> Cell:
+def _verdict(findings: list[Finding], bid: EvaluatedBid) -> Cell:
     if not findings:
-        return Cell("Sealed" if sealed else "Nothing to report", "note")
+        return Cell(content.unassessed(bid), "note")
     word, tone = content.verdict(findings[0])
     alike = [each for each in findings if content.verdict(each)[0] == word]
     notes = [content.in_brief(each) for each in alike[:_MOST_FINDINGS_IN_A_CELL]]
     notes += [f"And {len(alike) - len(notes)} more."] * (len(alike) > len(notes))
-    return Cell(word, tone, note="\n".join(filter(None, notes)), note_style="plain")
+    note = "\n".join(filter(None, notes))
+    return Cell(word, tone, note=note if findings[0].severity == "blocking" else clip(note, 200), note_style="plain")
 
 
 def technical_comparison(grid: Grid) -> None:
-    grid.sheet.title("Technical comparison", "What each bid offers, with the place where it was read.")
+    grid.sheet.title(
+        "Technical comparison", "What each bid offers, and where that was read. Sources numbers each bid's files."
+    )
     grid.header(None, align="left")
 
     def cell(key: str, bid: EvaluatedBid, _: str) -> Cell:
@@ -55,7 +62,7 @@ def technical_comparison(grid: Grid) -> None:
         if fact is None:
             return Cell("Not given", "note estimate")
         basis = "" if fact.basis == "stated" else fact.basis.capitalize()
-        note = ": ".join(filter(None, (basis, fact.source.where if fact.source else "")))
+        note = ": ".join(filter(None, (basis, _place(bid, fact.source) if fact.source else "")))
         return Cell(clip(shown(key, fact.value), 300), note=note)
 
     keys = [key for key in fact_keys() if key != "commercial.total" and any(key in bid.facts for bid in grid.bids)]
@@ -65,10 +72,19 @@ def technical_comparison(grid: Grid) -> None:
             grid.row([fact_keys()[key].label], partial(cell, key), "boxed")
 
 
+def _place(bid: EvaluatedBid, source: Source) -> str:
+    """Such as "file 2, p. 3": short, because every figure on the sheet has one."""
+    number = next((number for number, each in enumerate(bid.files, 1) if each.file == source.file), None)
+    within = f"p. {source.page}" if source.page else f"line {source.line}" if source.line else ""
+    if source.cell:
+        within = f"{source.sheet}!{source.cell}" if source.sheet else source.cell
+    return ", ".join(filter(None, (f"file {number}" if number else source.file, within, "OCR" * source.ocr)))
+
+
 def open_questions(book: Book, evaluation: Evaluation) -> None:
-    sheet = book.sheet("Open questions", [30, 9, 14, 48, 52])
+    sheet = book.sheet("Open questions", [26, 10, 48, 48])
     sheet.title("Open questions", "What the bids leave unsaid. A decisive question can put a bid out.")
-    top = sheet.header(["Subject", "Clause", "Weight", "What is missing", "Question for the vendor"])
+    top = sheet.header(["Subject", "Weight", "What is missing", "Question for the vendor"])
     for bid in evaluation.bids:
         found = [each for each in bid.findings if each.outcome == "unknown" and not each.caused_by]
         price, is_out = bid.standing.price, bid.standing.status == "disqualified"
@@ -79,10 +95,10 @@ def open_questions(book: Book, evaluation: Evaluation) -> None:
         if found or about_price:
             sheet.band(bid.name + (" (already out; its advisory questions are not listed)" if is_out else ""))
         for missing, question in about_price:
-            sheet.row(["Price", None, Cell("Decisive", "bold"), missing, question])
+            sheet.row(["Price", Cell("Decisive", "bold"), missing, question])
         for each in sorted(found, key=lambda each: each.severity != "blocking"):
             weight = Cell("Decisive", "bold") if each.severity == "blocking" else "Advisory"
-            sheet.row([each.title, each.clause, weight, each.message, each.question])
+            sheet.row([content.cited(each), weight, each.message, each.question])
     if sheet.next_row == top + 1:
         sheet.paragraph("There are no open questions.")
     if conditions := content.conditions(evaluation):
@@ -122,11 +138,13 @@ def sources(book: Book, evaluation: Evaluation) -> None:
     sheet.header(["File", "Dated", "Reading", "Totals", "Remarks", "SHA-256"])
     for bid in evaluation.bids:
         sheet.band(bid.name)
-        for file in bid.files:
+        for number, file in enumerate(bid.files, 1):
             status = Cell(_words(file.status), "open" if file.status in ("unread", "partly-read") else "")
             totals = {True: Cell("Agree"), False: Cell("Differ", "open"), None: Cell()}[file.reconciles]
             remarks = " ".join(filter(None, (file.reason, "Dated after the closing." * file.late)))
-            sheet.row([file.file, str(file.dated or ""), status, totals, remarks, Cell(file.sha256, "code")])
+            sheet.row(
+                [f"{number}. {file.file}", str(file.dated or ""), status, totals, remarks, Cell(file.sha256, "code")]
+            )
         reasons = {file.reason for file in bid.files}
         problems = [f"{each.file}: {each.message}".lstrip(": ") for each in bid.problems if each.message not in reasons]
         for problem in content.first_few(problems, _MOST_PROBLEMS, "the dashboard"):

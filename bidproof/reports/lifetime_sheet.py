@@ -63,7 +63,8 @@ def _assumptions(grid: Grid, evaluation: Evaluation) -> dict[str, str]:
 def _purchase(bridge: Links, bid: EvaluatedBid, c: str) -> Cell:
     formula = f"={bridge['evaluated'][bid.name]}"
     if later := [bridge[item][bid.name] for item in TERMS if item in bridge]:
-        formula += f"-ROUND(SUM({','.join(later)})*(1+{bridge['tax-rate'][bid.name]}),2)"
+        with_tax = f"*(1+{bridge['tax-rate'][bid.name]})" if "tax-rate" in bridge else ""
+        formula += f"-ROUND(SUM({','.join(later)}){with_tax},2)"
     return _cell("money", partial(_part, "purchase", 1), formula, bid, c)
 
 
@@ -82,9 +83,11 @@ def _components(
             for year in years
             if any(_part(part, year, cost) for cost in costs)
         }
+    # Typing in a rate for a bid whose draw is unknown gives an error, not a flattering zero.
+    tariff, hosting = given["tariff"], given["hosting"]
     running = {
-        "energy": f"=ROUND(N(@{kw})*{given['load']}*{given['pue']}*{HOURS_A_YEAR}*{given['tariff']},2)",
-        "hosting": f"=ROUND(N(@{kw})*12*{given['hosting']},2)",
+        "energy": f"=IF({tariff}>0,ROUND(@{kw}*{given['load']}*{given['pue']}*{HOURS_A_YEAR}*{tariff},2),0)",
+        "hosting": f"=IF({hosting}>0,ROUND(@{kw}*12*{hosting},2),0)",
     }
     for part, formula in running.items():
         rows[part] = dict.fromkeys(years, _row(grid, f"{_PARTS[part]} a year", partial(_part, part, 1), formula))

@@ -78,33 +78,33 @@ def price_bridge(grid: Grid, evaluation: Evaluation) -> Links:
     formula = f"=ROUND((@{quoted}+@{fixed})*@{rate},2)"
     converted = step(f"Corrected price in {tender.currency}", money, lambda p: p.converted, formula, "cell total")
     loadings = _loading_rows(grid, money, what_if=False)
-    untaxed = f"SUM(@{converted}:@{sheet.next_row})"
-    added = grid.numbered(["Loadings in all"], partial(_added, money, converted, sheet.next_row))
-    tax_rate = step("Tax rate counted", "percent", lambda p: p.evaluated and p.tax_rate)
-    tax = step("Tax", money, lambda p: p.evaluated and p.tax, f"=ROUND({untaxed}*@{tax_rate},2)")
-    evaluated = step("Evaluated price", money, lambda p: p.evaluated, f"=@{converted}+@{added}+@{tax}", "cell total")
+    rows, parts = {"converted": converted, **loadings}, {"Corrected price": converted}
+    if loadings:
+        added = f"=SUM(@{converted + 1}:@{sheet.next_row})"
+        parts["Loadings"] = step("Loadings in all", money, _all_loadings, added)
+    if tender.commercial.include_tax:
+        rows["tax-rate"] = step("Tax rate", "percent", lambda p: p.evaluated and p.tax_rate)
+        formula = f"=ROUND(({_sum(parts)})*@{rows['tax-rate']},2)"
+        parts["Tax"] = step("Tax", money, lambda p: p.evaluated and p.tax, formula)
+    rows["evaluated"] = step("Evaluated price", money, lambda p: p.evaluated, f"={_sum(parts)}", "cell total")
     if budget := tender.commercial.budget:
-        label = f"Corrected price against the budget of {format_money(budget, tender.currency)}"
+        label = f"Against the budget of {format_money(budget, tender.currency)}"
         step(label, "change", lambda p: p.converted and p.converted / budget - 1, f"=@{converted}/{budget:f}-1")
     if any(each.what_if for each in prices):
         sheet.band("What-if loadings: not asked for, not counted")
         _loading_rows(grid, money, what_if=True)
     if any(each.evaluated for each in prices):
-        parts = [("Corrected price", converted)]
-        parts += [("Loadings", added)] if loadings else []
-        parts += [("Tax", tax)] if tender.commercial.include_tax else []
-        grid.bar_chart(f"Evaluated price, {tender.currency}", parts, money_axis(evaluation))
+        grid.bar_chart(f"Evaluated price, {tender.currency}", list(parts.items()), money_axis(evaluation))
     grid.notes("Working", _price_notes)
-    rows = {"converted": converted, "evaluated": evaluated, "tax-rate": tax_rate, **loadings}
     return {key: grid.links(number) for key, number in rows.items()}
 
 
-def _added(money: str, above: int, last: int, bid: EvaluatedBid, c: str) -> Cell:
-    price = _price(bid)
-    if price.evaluated is None:
-        return Cell(DASH, "right")
-    amount = sum((each.amount or 0 for each in price.loadings), Decimal(0))
-    return Cell(amount, money, f"=SUM({c}{above + 1}:{c}{last})" if last > above else "")
+def _sum(rows: dict[str, int]) -> str:
+    return "+".join(f"@{number}" for number in rows.values())
+
+
+def _all_loadings(price: Price) -> Decimal | None:
+    return price.evaluated and sum((each.amount or 0 for each in price.loadings), Decimal(0))
 
 
 def money_axis(evaluation: Evaluation) -> str:

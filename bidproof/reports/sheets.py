@@ -237,21 +237,22 @@ class Sheet:
 
     def set_up_printing(self) -> None:
         sheet, book = self.worksheet, self.book
-        # A sheet that stays legible on one page gets one page, whichever way up shows it larger.
-        upright = self.upright or self._one_page_scale(True) > max(self._one_page_scale(False), _SMALLEST_SCALE)
+        # A sheet that stays legible on one page gets one page. A long one is upright if it is narrow enough.
+        is_narrow = _PAGE_WIDTH[True] / (_POINTS_PER_DIGIT * sum(self.widths)) > _SMALLEST_SCALE
+        upright = self.upright or (is_narrow and self._one_page_scale(True) > self._one_page_scale(False))
         (sheet.set_portrait if upright else sheet.set_landscape)()
         sheet.set_paper(1 if book.country in _LETTER_COUNTRIES else 9)
         sheet.set_margins(0.4, 0.4, 0.5, 0.65)
         sheet.center_horizontally()
         left, middle = (
-            clip(" ".join(clean(each).split()), 45).replace("&", "&&") for each in (book.title, book.footer)
+            clip(" ".join(clean(each).split()), 56).replace("&", "&&") for each in (book.title, book.footer)
         )
         sheet.set_footer(f"&L&8 {left}&C&8 {middle}&R&8 &A, page &P of &N", {"margin": 0.3})
         sheet.print_area(0, 0, max(self.next_row - 1, 0), len(self.widths) - 1)
         if self.one_page or self._one_page_scale(upright) > _SMALLEST_SCALE:
             sheet.fit_to_pages(1, 1)
             return
-        scale = min(_PAGE_WIDTH[upright] / (_POINTS_PER_DIGIT * sum(self.widths[: self.across])), 0.85)
+        scale = min(_PAGE_WIDTH[upright] / (_POINTS_PER_DIGIT * sum(self.widths[: self.across])), 0.8)
         sheet.set_print_scale(int(100 * scale))
         sheet.set_h_pagebreaks(self._page_breaks(_PAGE_HEIGHT[upright] / scale))
         if self._header is not None:

@@ -27,8 +27,8 @@ def summary(sheet: Sheet, evaluation: Evaluation, links: Links) -> None:
     sheet.paragraph(f"{content.basis(evaluation)} {ranking.method}", "note")
     sheet.gap(6)
     sheet.row([Cell(clip(ranking.recommendation, 500), "indent", span=sheet.across)], "lead", least=34)
-    if ranking.gap:
-        sheet.paragraph(f"Runner-up: {ranking.gap}", "band indent")
+    for sentence in content.context(evaluation):
+        sheet.paragraph(sentence, "band indent")
     if evaluation.bids:
         sheet.gap(9)
         _table(sheet, evaluation, links)
@@ -68,7 +68,7 @@ def _table(sheet: Sheet, evaluation: Evaluation, links: Links) -> None:
                 unchanged.append(f"ABS(N({link})-{value or 0:.6f})<0.005")
         sheet.row([Cell(figure.label, "bold" if "bold" in figure.style else ""), *cells])
     if unchanged:
-        formula = f'=IF(AND({",".join(unchanged)}),"{_UNCHANGED}","{_WHAT_IF}")'
+        formula = f'=IF(IFERROR(AND({",".join(unchanged)}),FALSE),"{_UNCHANGED}","{_WHAT_IF}")'
         row = sheet.row([Cell(_UNCHANGED, formula=formula, span=sheet.across)], "note")
         warning = sheet.book.workbook.add_format({"bold": True, "font_color": "#A3161B", "bg_color": "#FCE8E8"})
         rule = {"type": "text", "criteria": "begins with", "value": "WHAT-IF", "format": warning}

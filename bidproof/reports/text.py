@@ -27,10 +27,10 @@ def looks_like_formula(text: str) -> bool:
 def _char_width(char: str) -> float:
     """In digits of Calibri, erring on the wide side."""
     if char in _NARROW:
-        return 0.62
+        return 0.58
     if char in "mwMW%@—" or unicodedata.east_asian_width(char) in "WF":
         return 1.7 if char.isascii() else 2.1
-    return 1.22 if char.isupper() or not char.isascii() else 1.0
+    return 1.22 if char.isupper() or not char.isascii() else 1.0 if char.isdigit() else 0.97
 
 
 def wrap(text: str, width: float) -> Iterator[str]:

@@ -84,7 +84,7 @@ def rack_units(text: str) -> int | None:
 
 def sizes_gb(text: str, terabyte: int = 1000) -> list[float]:
     return [
-        float(size.replace(",", "" if unit[0] == "g" and len(size) > 4 else ".")) * (terabyte if unit[0] == "t" else 1)
+        float(re.sub("[.,]", "" if unit[0] == "g" and re.search(r"[.,]\d{3}", size) else ".", size)) * (terabyte if unit[0] == "t" else 1)
         for size, unit in _SIZE.findall(text)
     ]
 

@@ -33,7 +33,7 @@ KINDS: dict[str, LineKind] = {
 SERVERS = frozenset({"gpu-server", "storage", "management", "server"})
 INTANGIBLE = frozenset({"licence", "support", "service", "discount"})
 
-_PAUSE = re.compile(r"[,;:](?!\d)|[(\[|]| - | \+ |\. ")
+_PAUSE = re.compile(r"[,;:](?!\d)|[(\[|]| - | \+ |(?<!nos)\. ")
 _COUNTED_CONTENT = re.compile(r"(?<=\S )\d{1,3} ?x ")
 _TERM = re.compile(r"(?<=\S )\d{1,2}[ -]?(?:y|yrs?|years?|jahre?|jaar|ans|months?|monate|maanden|mois)\b")
 _INSIDE = ("psu", "drive", "memory")
@@ -98,7 +98,7 @@ def _read(text: str, part: str, catalogue: Catalogue) -> tuple[str, str]:
             return noun, words
         if role := _named_role(words, catalogue) or _hinted_role(words, text):
             hinted = role, words
-        if final and (hinted or len(words.split()) > 2):
+        if final and (hinted or len(words.split()) > 2 or _first_role(words, weak=True)):
             break
     if hinted:
         return hinted
@@ -132,7 +132,7 @@ def _named_role(text: str, catalogue: Catalogue, gpus: bool = True) -> str | Non
 
 def has_figures(text: str) -> bool:
     """Whether a text gives a size, a height or a count of parts, as only hardware has."""
-    counted = re.search(r"(?<![\w.])\d{1,3} ?x (?!\d\b|nbd)", text)
+    counted = re.search(r"(?<![\w.])\d{1,3} ?x (?!\d\b|nbd)|\d ?p(?:i?b|o)\b", text)
     return bool(counted or figures.sizes_gb(text) or figures.rack_units(text) or figures.port_count(text))
 
 

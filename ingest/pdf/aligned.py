@@ -8,7 +8,7 @@ from ingest.document import Cell
 from ingest.pdf.draft import Column, Draft, Strip, to_row
 from ingest.pdf.marks import is_figure, is_money
 from ingest.pdf.rows import Rows
-from ingest.pdf.shapes import Layer, Line, Span, around
+from ingest.pdf.shapes import HALF_LINE, Layer, Line, Span, around
 
 
 def to_draft(layer: Layer, lines: list[Line]) -> Draft:
@@ -49,7 +49,7 @@ def _header_depth(lines: list[Line], dividers: list[float]) -> int:
         return 0
     main = max(range(plain), key=lambda at: len(lines[at].spans))
     fullest = lines[main]
-    while main + 1 < plain and lines[main + 1].base - lines[main].base < 0.8 * lines[main].size:
+    while main + 1 < plain and lines[main + 1].base - lines[main].base < HALF_LINE * lines[main].size:
         main += 1
     if not 2 <= sum(len(line.spans) for line in lines[: main + 1]) >= max(len(line.spans) for line in rest) / 2:
         return 0
@@ -63,7 +63,7 @@ def _header_depth(lines: list[Line], dividers: list[float]) -> int:
         over = [
             span.base for other in lines[:depth] for span in other.spans if span.x0 < first.x1 and first.x0 < span.x1
         ]
-        if not closed and (crosses or line.base - max(over, default=lines[depth - 1].base) > 1.45 * line.size):
+        if not closed and (crosses or line.base - max(over, default=lines[depth - 1].base) > (1.7 if first.text[0].islower() else 1.45) * line.size):
             break
         depth += 1
     return depth
@@ -79,14 +79,17 @@ def _columns(header: list[Line], body: list[Line]) -> list[Column]:
         unders = [[column for column in columns if column[0] < span.x1 and span.x0 < column[1]] for span in line.spans]
         is_row = len(line.spans) > min(2, fullest - 1) or id(line) in headings
         is_note = id(line) not in headings and any(len(under) > 1 for under in unders) and len(line.spans) < fullest
+        is_total = len(line.spans) == 2 < fullest and is_money(line.spans[1].text)
         for span, under in zip(line.spans, unders, strict=True):
+            if is_total and span is line.spans[0] and not is_figure(span.text):
+                continue
             if len(under) == 1 and not is_note:
                 under[0][:] = min(under[0][0], span.x0), max(under[0][1], span.x1)
             elif under or is_note:
                 continue
             elif is_row or is_figure(span.text) or any(abs(span.x0 - other.x0) < 1 for other in strays):
                 columns.append([span.x0, span.x1])
-            elif not span.bold and not is_money(line.spans[-1].text):
+            elif not span.bold:
                 strays.append(span)
     return _with_headings_matched(sorted((left, right) for left, right in columns), header, body)
 

@@ -15,7 +15,7 @@ from ingest.pdf.rows import Rows
 from ingest.pdf.shapes import Layer, Line, Rect, Rule, Span, area, holds
 
 _TOUCH = 3.0
-_MOST_CROSSINGS = 12_000  # more is a drawing
+_MOST_CROSSINGS = 8_000  # more is a drawing
 
 
 class _Box(NamedTuple):
@@ -89,6 +89,7 @@ def _webs(layer: Layer) -> list[_Web]:
     if len(layer.horizontals) * len(layer.verticals) > 40 * _MOST_CROSSINGS:
         return []
     groups: list[tuple[set[int], list[Rule]]] = []
+    loose: list[Rule] = []
     heights = [rule.at for rule in layer.horizontals]
     for upright in layer.verticals:
         near = range(bisect_left(heights, upright.start - _TOUCH), bisect_right(heights, upright.end + _TOUCH))
@@ -99,7 +100,14 @@ def _webs(layer: Layer) -> list[_Web]:
             met, uprights = met | group[0], uprights + group[1]
         if met:
             groups.append((met, uprights))
-    return [_Web([layer.horizontals[at] for at in sorted(met)], sorted(uprights)) for met, uprights in groups]
+        else:
+            loose.append(upright)
+    webs = [_Web([layer.horizontals[at] for at in sorted(met)], uprights) for met, uprights in groups]
+    for web in webs:
+        rect, known = web.rect, {rule.at for rule in web.verticals}
+        # Captions break column rules into lengths that meet no other rule.
+        web.verticals += [rule for rule in loose if rule.at in known and holds(rect, rule.at, (rule.start + rule.end) / 2)]
+    return webs
 
 
 def _covers(rule: Rule, position: float) -> bool:
@@ -137,30 +145,35 @@ def _closed(rules: list[Rule], first: float, last: float, start: float, end: flo
 
 
 def _boxes(web: _Web) -> tuple[list[float], list[float], list[_Box]]:
+    """The edges of the columns and rows, and the cells."""
     left, top, right, bottom = web.rect
-    horizontals = list(web.horizontals)
+    level = list(web.horizontals)
     # Where a column rule stops short, as at a caption or the totals, a row ends though no rule says so.
     for y in sorted({y for rule in web.verticals if left + _TOUCH < rule.at < right - _TOUCH for y in rule[1:]}):
-        if all(abs(rule.at - y) > _TOUCH for rule in horizontals):
-            horizontals.append(Rule(y, left, right))
-    edges = [
-        {"orientation": "h", "top": at, "bottom": at, "x0": start, "x1": end}
-        for at, start, end in _closed(horizontals, top, bottom, left, right)
-    ] + [
-        {"orientation": "v", "x0": at, "x1": at, "top": start, "bottom": end}
-        for at, start, end in _closed(web.verticals, left, right, top, bottom)
-    ]
-    cells = intersections_to_cells(edges_to_intersections(edges, _TOUCH, _TOUCH))
+        if all(abs(rule.at - y) > _TOUCH for rule in level):
+            level.append(Rule(y, left, right))
+    level, upright = _closed(level, top, bottom, left, right), _closed(web.verticals, left, right, top, bottom)
+    cells = _cells(level, upright)
     xs = sorted({x for cell in cells for x in cell[::2]})
     ys = sorted({y for cell in cells for y in cell[1::2]})
     column, row = {x: at for at, x in enumerate(xs)}, {y: at for at, y in enumerate(ys)}
     return xs, ys, [_Box(row[y0], column[x0], row[y1], column[x1]) for x0, y0, x1, y1 in cells]
 
 
+def _cells(level: list[Rule], upright: list[Rule]) -> list[Rect]:
+    xs, ys = sorted({rule.at for rule in upright}), sorted({rule.at for rule in level})
+    whole = ((level, xs[0]), (level, xs[-1]), (upright, ys[0]), (upright, ys[-1]))
+    if all(_covers(rule, end) for rules, end in whole for rule in rules):
+        return [(x0, y0, x1, y1) for y0, y1 in pairwise(ys) for x0, x1 in pairwise(xs)]  # nothing is merged
+    if len(xs) * len(ys) > _MOST_CROSSINGS:
+        return []
+    edges = [{"orientation": "h", "top": at, "bottom": at, "x0": start, "x1": end} for at, start, end in level]
+    edges += [{"orientation": "v", "x0": at, "x1": at, "top": start, "bottom": end} for at, start, end in upright]
+    return intersections_to_cells(edges_to_intersections(edges, _TOUCH, _TOUCH))
+
+
 def _draft(layer: Layer, web: _Web, spans: list[Span]) -> Draft | None:
-    if not web.verticals or len(web.horizontals) * len(web.verticals) > 40 * _MOST_CROSSINGS:
-        return None
-    if len({rule.at for rule in web.horizontals}) * len({rule.at for rule in web.verticals}) > _MOST_CROSSINGS:
+    if not web.verticals:
         return None
     xs, ys, boxes = _boxes(web)
     if len(xs) < 3:

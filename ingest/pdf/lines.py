@@ -39,6 +39,8 @@ def _shares_line(upper: Span, lower: Span) -> bool:
 
 
 def _phrases(spans: list[Span], verticals: list[Rule]) -> list[Span]:
+    if len(spans) == 1 and not verticals and not _has_leader(spans[0].text):
+        return spans
     middle = spans[0].middle
     walls = [at for at, start, end in verticals if start < middle < end]
     pieces = [piece for span in spans for piece in _without_leaders(span)]
@@ -113,9 +115,14 @@ def _cut(span: Span, walls: list[float]) -> list[Span]:
     return [span.part(first, stop) for first, stop in zip([0, *cuts], [*cuts, None], strict=True)]
 
 
+def _has_leader(text: str) -> bool:
+    maybe = not text.isascii() or "...." in text or "____" in text or "-----" in text or "=====" in text
+    return maybe and _LEADER.search(text) is not None
+
+
 def _without_leaders(span: Span) -> list[Span]:
     """Rows of dots or dashes lead the eye across a gap, and are that gap."""
-    if not _LEADER.search(span.text):
+    if not _has_leader(span.text):
         return [span]
     pieces = []
     for word, start, end in zip(span.words, span.starts, span.ends, strict=True):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ingest.pdf.marks import ENUMERATOR, is_figure
-from ingest.pdf.shapes import Layer, Line, Span
+from ingest.pdf.shapes import HALF_LINE, Layer, Line, Span
 
 _LONGEST_NOTE = 150  # lines between two rows
 
@@ -182,7 +182,7 @@ def _is_row(line: Line, fit: Fit, tracks: Tracks) -> bool:
     return not fit.bridging and not fit.sharing and (near >= 2 or (near == 1 and count == 2 and len(tracks.all) > 2))
 
 
-def _is_header(line: Line, fit: Fit, region: Region) -> bool:
+def _is_header(line: Line, region: Region) -> bool:
     count, tracks = len(line.spans), region.tracks
     if count < 2 or 2 * count < len(tracks.all) or sum(is_figure(span.text) for span in line.spans) > count // 4:
         return False
@@ -190,7 +190,8 @@ def _is_header(line: Line, fit: Fit, region: Region) -> bool:
         return False
     if line.bold or _has_figures(line):
         return line.bold
-    return count > 2 and fit.over_figures >= 2
+    words = [span for span in line.spans if not any(map(str.isdigit, span.text))]
+    return count > 2 and bool(words) and tracks.fit(Line(words)).over_figures >= 2
 
 
 def _interruption(region: Region, lines: list[Line], first: int, stop: int) -> int:
@@ -225,7 +226,7 @@ def _grow_down(region: Region, lines: list[Line], free: list[bool]) -> None:
             continue
         fit = tracks.fit(line)
         body = lines[region.first : region.stop]
-        if _is_header(line, fit, region) and _opens_another(line, fit, region, body):
+        if _is_header(line, region) and _opens_another(line, fit, region, body):
             return
         if _is_row(line, fit, tracks):
             if not _joins(line, fit, region, _interruption(region, lines, region.stop, at), at - region.stop):
@@ -253,7 +254,7 @@ def _opens_another(line: Line, fit: Fit, region: Region, body: list[Line]) -> bo
 def _grow_up(region: Region, lines: list[Line], free: list[bool]) -> None:
     tracks, seed = region.tracks, lines[region.first]
     plain = any(not line.bold or _has_figures(line) for line in lines[region.first : region.stop])
-    headed = plain and _is_header(seed, tracks.fit(seed), region) and (seed.bold or tracks.has_figures)
+    headed = plain and _is_header(seed, region) and (seed.bold or tracks.has_figures)
     strays = 0
     for at in range(region.first - 1, -1, -1):
         top = _stack_top(lines, free, at)
@@ -265,7 +266,7 @@ def _grow_up(region: Region, lines: list[Line], free: list[bool]) -> None:
         fit = tracks.fit(line)
         firmness = _interruption(region, lines, at + 1, region.first)
         full = len(line.spans) >= len(tracks.all) > 2 and tracks.has_figures and not _has_figures(line)
-        if (full or _is_header(line, fit, region)) and _heads(line, fit, region, firmness):
+        if (full or _is_header(line, region)) and _heads(line, fit, region, firmness):
             headed, at = True, at if line is lines[at] else top
         elif not (_is_row(line, fit, tracks) and _joins(line, fit, region, firmness, region.first - at)):
             strays += 1
@@ -279,7 +280,7 @@ def _grow_up(region: Region, lines: list[Line], free: list[bool]) -> None:
 def _stack_top(lines: list[Line], free: list[bool], at: int) -> int:
     """The first of the lines that overlap in height, as those of vertically centred cells do."""
     top = at
-    while top > max(at - 6, 0) and free[top - 1] and lines[top].base - lines[top - 1].base < 0.8 * lines[top].size:
+    while top > max(at - 6, 0) and free[top - 1] and lines[top].base - lines[top - 1].base < HALF_LINE * lines[top].size:
         top -= 1
     return top
 
@@ -310,14 +311,14 @@ def _take_upper_header(region: Region, lines: list[Line], free: list[bool]) -> N
         fit, at_margin = region.tracks.fit(line), line.x0 < region.tracks.left + region.size
         if not free[at] or abs(line.size - below.size) > 0.12 * below.size or line.bold != below.bold:
             return
-        if pitch < 0.8 or (pitch < 1.6 and not fit.bridging and _runs_into(line, below)):
+        if pitch < HALF_LINE or (pitch < 1.7 and not fit.bridging and _runs_into(line, below)):
             region.first = at
             continue
         if line.text.endswith(":") and len(line.spans) == 1:
             return
         if at_margin and (len(line.spans) == 1 or len(region.tracks.under(line.spans[0])) > 1):
             return
-        if pitch > (1.6 if at_margin or not line.bold else 2.2) or fit.sharing > 1 or not fit.covered + fit.bridging:
+        if pitch > (1.7 if at_margin or not line.bold else 2.2) or fit.sharing > 1 or not fit.covered + fit.bridging:
             return
         region.first = at
 

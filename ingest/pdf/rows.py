@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 
 from ingest.pdf.draft import Column, Strip
 from ingest.pdf.marks import is_figure, is_money
-from ingest.pdf.shapes import Span
+from ingest.pdf.shapes import HALF_LINE, Span
 
 Row = list[Strip]
 
@@ -143,7 +143,7 @@ class Rows:
         held: set[int] = set()
         for strip in band:
             if figures := self.figures[id(strip)]:
-                near = bool(anchors) and (id(strip) in self.tied or strip.base - anchors[-1].base < 0.8 * strip.size)
+                near = bool(anchors) and (id(strip) in self.tied or strip.base - anchors[-1].base < HALF_LINE * strip.size)
                 if anchors and (near or (self.staggered and not is_total(strip))) and not figures & held:
                     held |= figures
                 else:
@@ -165,11 +165,12 @@ class Rows:
             return [band]
         first = next(at for at, strip in enumerate(band) if strip is anchors[0])
         top = max((at + 1 for at in range(first) if band[at].reach or self._is_caption(*band[at : at + 2])), default=0)
-        end = next((at for at in range(first + 1, len(band)) if self._is_footnote(band[at])), len(band))
+        end = next((at for at in range(first + 1, len(band)) if self._is_footnote(band[at], band[first])), len(band))
         return [row for row in (band[:top], band[top:end], band[end:]) if row]
 
-    def _is_footnote(self, strip: Strip) -> bool:
-        labelled = any(span.text.endswith(":") and at in self.figure_columns for at, span in strip.cells.items())
+    def _is_footnote(self, strip: Strip, anchor: Strip) -> bool:
+        under_figures = [span for at, span in strip.cells.items() if at in anchor.cells and is_figure(anchor.cells[at].text)]
+        labelled = any(span.text.endswith(":") for span in under_figures)
         return id(strip) not in self.tied and (bool(strip.reach) or labelled)
 
     def _is_caption(self, strip: Strip, below: Strip) -> bool:
@@ -187,7 +188,7 @@ class Rows:
     def _from_top(self, cluster: Row) -> list[Row]:
         rows = [[cluster[0]]]
         for strip in cluster[1:]:
-            offset = strip.base - rows[-1][-1].base < 0.8 * strip.size
+            offset = strip.base - rows[-1][-1].base < HALF_LINE * strip.size
             if id(strip) in self.starts:
                 new = not offset or any(id(other) in self.starts for other in rows[-1])
             else:

@@ -14,6 +14,7 @@ Matrix = tuple[float, float, float, float, float, float]  # as in PDF: x' = ax +
 
 IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
 ASCENT, DESCENT = 0.8, 0.2  # of the font size
+HALF_LINE = 0.88  # baselines closer than this many font sizes are of cells side by side, centred vertically
 
 
 @dataclass(slots=True)
@@ -65,30 +66,21 @@ class Line:
     spans: list[Span]
     base: float = field(init=False)
     size: float = field(init=False)
+    x0: float = field(init=False)
+    x1: float = field(init=False)
+    text: str = field(init=False)
+    bold: bool = field(init=False)
 
     def __post_init__(self) -> None:
-        main = self.spans[0] if len(self.spans) == 1 else max(self.spans, key=lambda span: len(span.text))
-        self.base, self.size = main.base, main.size
-
-    @property
-    def x0(self) -> float:
-        return self.spans[0].x0
-
-    @property
-    def x1(self) -> float:
-        return self.spans[-1].x1
+        texts = [span.text for span in self.spans]
+        main = self.spans[texts.index(max(texts, key=len))]
+        self.base, self.size, self.x0, self.x1 = main.base, main.size, self.spans[0].x0, self.spans[-1].x1
+        self.text, self.bold = " ".join(texts), main.bold and all(span.bold for span in self.spans)
 
     @property
     def middle(self) -> float:
         return self.base - 0.3 * self.size
 
-    @property
-    def text(self) -> str:
-        return " ".join([span.text for span in self.spans])
-
-    @property
-    def bold(self) -> bool:
-        return all(span.bold for span in self.spans)
 
 
 class Rule(NamedTuple):

@@ -74,6 +74,12 @@ def _labelled(sentence: Sentence, figure: Figure) -> tuple[str, str]:
         return "", ""
     holder, end = label
     things = [cue for cue in holder.cues("thing") if cue.end <= end and end - cue.start <= 9]
+    if (
+        holder.words[:end] in (["per", "server"], ["per", "node"])
+        and sentence.previous
+        and sentence.previous.has("model")
+    ):
+        return "gpu", "server"
     if not things or holder.has("power") or holder.has("capacity") or holder.has("duration", "warranty", "delivery"):
         return "", ""
     if len(things) > 1 and things[0].end == things[1].start and things[0].name in ("gpu", "server"):
@@ -102,8 +108,10 @@ def _per(sentence: Sentence, figure: Figure, thing: Cue | None) -> str:
                 words[cue.start - 1] == "a" and words[cue.start - 2] not in ("to", words[end - 1])
             ):
                 return cue.name
-    if any(0 <= cue.start - end <= 1 for cue in totals):
+    if any(0 <= cue.start - end <= 1 for cue in totals) and words[figure.start - 1] != "each":
         return "all"
+    if figure.value <= 16 and sentence.word(end) in ("each", "apiece") and sentence.has("thing", "server"):
+        return "server"
     for cue in reversed([cue for cue in sentence.cues("thing") if cue.end <= figure.start]):
         if any(
             0 <= cue.start - each.end <= 4 and sentence.same_phrase(each, cue)
@@ -121,7 +129,13 @@ def count(sentence: Sentence, figure: Figure) -> Iterator[Reading]:
     number = int(figure.value)
     thing = head(sentence, figure)
     name, per = _labelled(sentence, figure)
-    labelled = bool(name) and (thing is None or thing.name == name)
+    is_value = figure.end == len(sentence.words) or sentence.word(figure.end) not in ("in", "to", "of")
+    labelled = bool(name) and (thing.name == name if thing else is_value)
+    name = name if labelled else ""
+    if sentence.column and (scope := sentence.column.cues("device", "server", "whole")):
+        per = "server" if scope[0].name == "server" else "all"
+    elif sentence.column and not thing:
+        return
     if thing and not labelled:
         name, per = thing.name, ""
     per = per or _per(sentence, figure, thing)
@@ -153,11 +167,17 @@ def count(sentence: Sentence, figure: Figure) -> Iterator[Reading]:
 def _gpus(sentence: Sentence, figure: Figure, name: str, per: str, labelled: bool) -> Iterator[Reading]:
     number = int(figure.value)
     servers = sentence.has("thing", "server")
-    if per not in ("", "all", "server") or sentence.has("standby", "spare") and not servers or sentence.has("share"):
+    if (
+        sentence.word(figure.end + 1) == "class"
+        or per not in ("", "all", "server")
+        or sentence.has("standby", "spare")
+        and not servers
+        or sentence.has("share")
+    ):
         return
     if name == "way" and not (servers and number in (4, 8) and "bridge" not in sentence.words):
         return
-    if 2 <= number <= MOST_GPUS_IN_A_SERVER and per != "all":
+    if 2 <= number <= MOST_GPUS_IN_A_SERVER and (per != "all" or sentence.has("scope", "each")):
         each = sentence.has("scope", "each") or sentence.about("thing", "server")
         if per == "server" or servers or name == "xgpu" or each:
             yield Reading(
@@ -352,8 +372,10 @@ def _switches(sentence: Sentence, figure: Figure, thing: Cue | None, name: str) 
             and sentence.has("thing", "spine")
             and not sentence.has("scope", "each"),
         )
-    elif which == "compute" and not {"further", "more", "additional", "spare", "other"} & set(
-        sentence.words[figure.start : figure.end + 2]
+    elif (
+        which == "compute"
+        and not (thing is None and sentence.has("thing", "leaf", "spine"))
+        and not {"further", "more", "additional", "spare", "other"} & set(sentence.words[figure.start : figure.end + 2])
     ):
         tiers = [
             cue.name

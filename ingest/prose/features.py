@@ -7,7 +7,7 @@ from ingest.prose.counts import network
 from ingest.prose.figures import Figure
 from ingest.prose.lexicon import Cue
 from ingest.prose.sentence import Reading, Sentence
-from ingest.prose.stance import stance
+from ingest.prose.stance import mention, offered, stance
 
 _COOLING = ("air", "rear-door", "direct-liquid", "immersion")
 _NEEDS = {
@@ -37,15 +37,6 @@ _VERSIONS = {
     ),
 }
 _REDUNDANCY = re.compile(r"\b(\d) ?\+ ?(\d)\b")
-
-
-def mention(cue: Cue) -> Figure:
-    return Figure("mention", 0, "", cue.start, cue.end)
-
-
-def offered(sentence: Sentence, family: str, *names: str) -> list[Cue]:
-    """The cues that speak of the offer, and are not denied."""
-    return [cue for cue in sentence.cues(family, *names) if stance(sentence, mention(cue)) in ("", "offer")]
 
 
 def features(sentence: Sentence) -> Iterator[Reading]:

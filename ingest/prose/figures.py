@@ -127,7 +127,11 @@ def _spelled_out(lower: Sequence[str], units: Mapping[int, Cue]) -> Iterator[Fig
             recurring = at > 0 and (
                 lower[at - 1] in ("twice", "once", "times", "%") or at - 1 in units or lower[at - 1][0].isdigit()
             )
-            if not recurring and (word not in ordinals or (unit.name == "day" and word != "first")):
+            if not recurring and (
+                word not in ordinals
+                or (unit.name == "day" and word != "first")
+                or lower[max(at - 3, 0) : at] == ["end", "of", "the"]
+            ):
                 figure = _measure(str(ordinals.get(word, 1)), unit.name, at, unit.end)
         elif word == "week" and at + 1 < len(lower) and lower[at + 1].isdigit() and at + 2 not in units:
             figure = _measure(lower[at + 1], "week", at, at + 2) if at == 0 or not lower[at - 1].isdigit() else None
@@ -194,7 +198,12 @@ def figures_of(words: Sequence[str], cues: Mapping[str, Sequence[Cue]]) -> list[
     found = [*_spelled_out(lower, units), *_places(words, cues.get("country", ()))]
     taken = {position for figure in found for position in range(figure.start, figure.end)}
     for at, word in enumerate(words):
-        if not word[0].isdigit() or at in taken:
+        if (
+            not word[0].isdigit()
+            or at in taken
+            or lower[at - 1 : at] == ["every"]
+            or lower[at - 2 : at] == ["once", "in"]
+        ):
             continue
         ordinal = lower[at + 1 : at + 2] in (["nd"], ["rd"]) and lower[at + 2 : at + 3] in (["business"], ["working"])
         unit = _unit_after(lower, units, at + ordinal)
@@ -208,15 +217,24 @@ def figures_of(words: Sequence[str], cues: Mapping[str, Sequence[Cue]]) -> list[
         Figure("duration", 24, "day", cue.start, cue.end) for cue in cues.get("next_day", ()) if cue.start not in taken
     ]
     found = _joined(sorted(found, key=lambda figure: figure.start), words, lower)
-    return [figure for figure in found if not (figure.kind == "count" and _names_something(lower, figure))]
+    return [figure for figure in found if not (figure.kind == "count" and _names_something(words, figure))]
 
 
-def _names_something(lower: Sequence[str], figure: Figure) -> bool:
-    before = lower[figure.start - 1] if figure.start else ""
-    around_the_clock = lower[figure.start] in ("7", "5", "365", "24") and (
-        before == "/" or lower[figure.start - 2 : figure.start] in (["24", "x"], ["8", "x"], ["9", "x"], ["7", "x"])
-    )
-    return (before in _NAMING and lower[figure.start - 2] not in ("per", "each", "every")) or around_the_clock
+def _names_something(words: Sequence[str], figure: Figure) -> bool:
+    """A clause's number, a product's ("Atlas 4410") or the 7 of 24x7."""
+    earlier, before = ["", "", *words[: figure.start]][-2:]
+    if words[figure.start] in ("7", "5", "365", "24") and before in ("x", "/") and earlier in ("24", "7", "8", "9"):
+        return True
+    is_product = figure.value >= 1000 and words[figure.start].isdigit() and figure.start > 1 and figure.value % 8 != 0
+    if (
+        figure.value >= 100
+        and figure.start > 1
+        and (before[:1].isupper() or earlier.isupper())
+        and earlier != ":"
+        and before != ":"
+    ):
+        is_product = before.isalnum()
+    return is_product or (before.lower() in _NAMING and earlier.lower() not in ("per", "each", "every"))
 
 
 def with_unit(figure: Figure, words: Sequence[str], unit: str) -> Figure:

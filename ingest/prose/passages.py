@@ -6,9 +6,8 @@ from typing import get_args
 from domain.facts import Claim
 from domain.source import Source
 from domain.statements import Passage, PromisedTest, TestKind, Topic
-from ingest.prose.features import mention, offered
 from ingest.prose.sentence import Sentence
-from ingest.prose.stance import is_assent, is_assented_to, stance
+from ingest.prose.stance import is_assent, is_assented_to, mention, offered, stance
 
 # What a requirement is about, by a cue in it.
 _SUBJECTS = (

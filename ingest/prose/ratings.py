@@ -1,11 +1,14 @@
 """Cue rules for power, capacity and throughput."""
 
+import re
 from dataclasses import replace
 
 from ingest.prose.figures import Figure
 from ingest.prose.sentence import EARLIER, HEADING, LEAD, PREVIOUS, Reading, Sentence
 from ingest.prose.targets import value_for
 from ingest.prose.terms import is_hedged
+
+_POWER_FACTOR = re.compile(r"(?i)(?:power factor|\bpf\b|cos ?(?:φ|phi))\D{0,6}0[.,](\d\d?)")
 
 
 def _reading(key: str, figure: Figure, sure: bool = True, note: str = "") -> Reading | None:
@@ -40,8 +43,11 @@ def power(sentence: Sentence, figure: Figure) -> Reading | None:
     note = {"kva": "Read from kVA, taking the power factor as 1.", "btu": "Read from the heat output in BTU/h."}.get(
         figure.unit, ""
     )
-    if figure.low and level.name in ("", "idle"):
-        level = level._replace(name="max" if level.name else "")
+    if figure.low and level.name == "idle":
+        level = level._replace(name="max")
+    if figure.unit in ("kva", "va") and (factor := _POWER_FACTOR.search(sentence.text)):
+        figure = replace(figure, value=figure.value * float(f"0.{factor[1]}"))
+        note = f"Read from kVA at a power factor of 0.{factor[1]}."
     if device == "servers" and level.name == "max":
         return _shared(sentence, figure)
     if device in ("rack", "whole"):
@@ -56,7 +62,7 @@ def power(sentence: Sentence, figure: Figure) -> Reading | None:
     if level.name == "typical":
         return _reading("compute.node_typical_kw", figure, bool(device))
     if level.name == "max":
-        return _reading("compute.node_max_kw", figure, bool(device) or sentence.form == "prose", note)
+        return _reading("compute.node_max_kw", figure, bool(device) or level.distance <= LEAD, note)
     if not level.name and device:
         return _reading("compute.node_max_kw", figure, False, "The bid does not say that this is the maximum.")
     return None
@@ -187,33 +193,47 @@ def rate(sentence: Sentence, figure: Figure) -> Reading | None:
 
 def _evidence(sentence: Sentence, figure: Figure) -> str:
     """ "quoted", "measured" on the offered system with a named tool, measured "elsewhere", or "unproven"."""
-    own = [cue for cue in sentence.cues("evidence") if cue.start < figure.start and sentence.same_clause(cue, figure)]
+    if _source_of(sentence, figure) not in ("tool", "measured"):
+        return "quoted"
+    around = [
+        holder
+        for holder in (sentence, sentence.column, sentence.lead, *sentence.earlier(4), sentence.heading)
+        if holder
+    ]
+    around += sentence.later(8 if sentence.form == "cell" else 1)
+    own = [cue for cue in sentence.cues("rig") if cue.name == "elsewhere" or sentence.same_clause(cue, figure)]
+    rigs = [cue.name for holder in around for cue in holder.cues("rig")]
+    if (sentence.nearest(figure, own).name or next(iter(rigs), "")) == "elsewhere":
+        return "elsewhere"
+    named = any(holder.has("evidence", "tool") for holder in around)
+    return "measured" if named and "offered" in rigs else "unproven"
+
+
+def _source_of(sentence: Sentence, figure: Figure) -> str:
+    """The meaning of the `evidence` cue that governs a rate."""
+    if sentence.column and (cues := sentence.column.cues("evidence")):
+        return cues[0].name
+    cues = sentence.cues("evidence")
+    before = [cue for cue in cues if cue.start < figure.start and sentence.same_clause(cue, figure)]
     tagged = [
         cue
-        for cue in sentence.cues("evidence")
+        for cue in cues
         if 0 <= cue.start - figure.end <= 4
         and not sentence.rivals_between(cue, figure)
-        and not {",", ";", "and", "against"} & set(sentence.between(cue, figure))
+        and not {",", ";", "and", "against"}.intersection(sentence.between(cue, figure))
     ]
-    pick = sentence.closest(figure, own + tagged or sentence.cues("evidence"), "evidence", (), EARLIER + 1)
-    if (
-        pick.name not in ("tool", "measured")
-        or sentence.has("evidence", "untested", "extrapolated")
-        and pick.distance > 3
-    ):
-        return "quoted"
-    around = [sentence, sentence.lead, *sentence.earlier(4), sentence.heading, sentence.following]
-    rigs = [cue.name for holder in around if holder for cue in holder.cues("rig")]
-    if sentence.has("rig", "elsewhere") or rigs[:1] == ["elsewhere"]:
-        return "elsewhere"
-    named = any(holder.has("evidence", "tool") for holder in around if holder)
-    return "measured" if named and "offered" in rigs else "unproven"
+    if not cues and sentence.lead and sentence.lead.owner == "buyer" and not sentence.previous:
+        return ""  # the buyer asking for a test does not make the answer one
+    if not cues and sentence.previous and sentence.previous.has("evidence", "tool"):
+        return "untested" if sentence.previous.has("evidence", "untested") else "tool"
+    pick = sentence.closest(figure, before + tagged or cues, "evidence", (), EARLIER + 1)
+    return "extrapolated" if sentence.has("evidence", "untested", "extrapolated") and pick.distance > 3 else pick.name
 
 
 def _all_reduce(sentence: Sentence, figure: Figure) -> Reading | None:
     span = sentence.pick(figure, "span", reach=PREVIOUS)
     promise = sentence.pick(figure, "promise", reach=PREVIOUS)
-    if promise.name == "result" or is_hedged(sentence, figure, usual=False) or "unknown" == span.name:
+    if promise.name == "result" or is_hedged(sentence, figure, usual=False):
         return None
     key = "acceptance.nccl_single_node_gb_s" if span.name == "single" else "acceptance.nccl_busbw_gb_s"
     answers = sentence.owner == "bidder" and sentence.lead is not None and promise.distance > LEAD

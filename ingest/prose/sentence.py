@@ -1,7 +1,7 @@
 """A sentence with its surroundings, and the geometry that ties a cue to a figure."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
@@ -37,9 +37,11 @@ class Sentence:
     quote: str = ""  # what to show as its source, where that is more than the text
     owner: Owner = ""  # as far as the document's structure shows
     lead: "Sentence | None" = None  # the label, requirement or question that it answers
+    column: "Sentence | None" = None  # the header over a cell, where it says what the figures are
     heading: "Sentence | None" = None
     previous: "Sentence | None" = None  # within the same section
     following: "Sentence | None" = None
+    below: "Sentence | None" = None  # the next cell of its table
     form: Literal["prose", "heading", "cell", "line"] = "prose"  # a line is one of the BOM's
 
     @cached_property
@@ -56,7 +58,7 @@ class Sentence:
 
     @cached_property
     def figures(self) -> list[Figure]:
-        figures = figures_of(self.cased, self._cues)
+        figures = [self._as_throughput(figure) for figure in figures_of(self.cased, self._cues)]
         unit = self._unit_of_label()
         if not unit and self.previous and any(figure.kind == "count" for figure in figures):
             unit = _last_unit(figures_of(self.previous.cased, self.previous._cues)) if self.form == "prose" else ""
@@ -65,39 +67,53 @@ class Sentence:
                 figures[index] = with_unit(figure, self.cased, earlier)
         return figures
 
+    def _as_throughput(self, figure: Figure) -> Figure:
+        """A read, write or all-reduce rate that is given in bits, in bytes."""
+        if figure.kind != "speed" or self.word(figure.end - 1) in ("g", "gbe", "ge", "gig", "gige"):
+            return figure
+        links = [*self.cues("thing", "port", "uplink", "switch"), *self.cues("technology")]
+        near = [cue for cue in self.cues("rate", "read", "write", "nccl") if len(self.between(cue, figure)) <= 6]
+        if not near or any(len(self.between(cue, figure)) <= 3 for cue in links) or self.word(figure.start - 1) == "x":
+            return figure
+        return replace(figure, kind="rate", value=figure.value / 8, low=figure.low and figure.low / 8)
+
     def _counts(self, figure: Figure) -> bool:
         """Whether a label just before a bare number says that it counts things: "Nodes: 12"."""
         return self.words[max(figure.start - 1, 0) : figure.start] in ([":"], []) and not self._unit_of_label()
 
     def _unit_of_label(self) -> str:
         """The unit in a label such as "Maximum power (kW)" or "Delivery in weeks"."""
-        for holder in filter(None, (self, self.lead)):
+        for holder in filter(None, (self, self.column, self.lead)):
             for cue in holder.cues("unit"):
                 before, after = holder.words[max(cue.start - 1, 0) : cue.start], holder.words[cue.end : cue.end + 1]
                 opened = before in (["("], ["in"], [","], ["many"]) or (
-                    holder is self.lead and not (before and before[0][0].isdigit())
+                    holder is not self and not (before and before[0][0].isdigit())
                 )
                 if opened and cue.name != "minute" and (after in ([")"], [":"], ["?"], []) or before == ["many"]):
                     return cue.name
         return ""
 
+    def word(self, at: int) -> str:
+        return self.words[at] if 0 <= at < len(self.words) else ""
+
     def cues(self, family: str, *names: str) -> list[Cue]:
         cues = self._cues.get(family, [])
         return [cue for cue in cues if cue.name in names] if names else cues
-
-    def all_cues(self) -> Iterator[tuple[str, Cue]]:
-        return ((family, cue) for family, cues in self._cues.items() for cue in cues)
 
     def has(self, family: str, *names: str) -> bool:
         return bool(self.cues(family, *names))
 
     def about(self, family: str, *names: str, back: int = 1) -> bool:
         """Whether the sentence, its label, its heading or the sentences just before it hold such a cue."""
-        holders = (self, self.lead, self.heading, *self.earlier(back))
+        holders = (self, self.lead, self.column, self.heading, *self.earlier(back))
         return any(holder.has(family, *names) for holder in holders if holder)
 
     def earlier(self, count: int) -> list["Sentence"]:
         return [self.previous, *self.previous.earlier(count - 1)] if self.previous and count else []
+
+    def later(self, count: int) -> list["Sentence"]:
+        after = self.following or self.below
+        return [after, *after.later(count - 1)] if after and count else []
 
     def of_kind(self, kind: str) -> list[Figure]:
         return [figure for figure in self.figures if figure.kind == kind]
@@ -145,6 +161,7 @@ class Sentence:
         picks = [self.nearest(figure, own)]
         levels = [
             (self.lead, LEAD),
+            (self.column, LEAD + 0.5),
             (self.heading, HEADING),
             *zip(self.earlier(3), (PREVIOUS, EARLIER, EARLIER + 1), strict=False),
         ]

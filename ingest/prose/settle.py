@@ -4,26 +4,20 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from domain.facts import SURE, fact_keys
-from ingest.prose.claims import DOUBTFUL, Found
+from ingest.prose.claims import DOUBTFUL, ONE_READER, Found
 
 CORRECTED = 0.98
-# A proposal speaks of many groups of hardware, so two of these that differ are seldom a contradiction.
-_ONE_VALUE = (
-    "compute.gpu",
-    "compute.node_count",
-    "compute.node_rack",
-    "compute.psu",
-    "compute.host",
-    "compute.local",
-    "compute.node_typical",
-    "compute.node_weight",
-    "fabric.",
-    "facility.",
-    "software.",
-    "support.response",
-    "storage.port",
-    "commercial.currency",
+# Where these differ within a document, it is a contradiction for the resolver to report.
+# Any other figure may be of another group of hardware, and the one given most often is taken.
+_MAY_CONTRADICT = (
+    "compute.node_max_kw",
+    "compute.cooling",
+    "storage.usable_tb",
+    "support.warranty_years",
+    "support.spares_countries",
 )
+_MAY_CONTRADICT += ("acceptance.burn_in_hours", "acceptance.nccl_busbw_gb_s", "commercial.validity_days")
+_SLOWEST = ("commercial.delivery_weeks", "support.replacement_hours")
 _REFUSALS = {
     "acceptance.nccl_declined": "acceptance.nccl_busbw_gb_s",
     "acceptance.burn_in_excluded": "acceptance.burn_in_hours",
@@ -35,57 +29,68 @@ def settled(found: list[Found]) -> list[Found]:
     for each in found:
         by_key.setdefault(each.key, []).append(each)
     by_key = {key: _settle(key, claims) for key, claims in by_key.items()}
-    best = {key: top for key, claims in by_key.items() if (top := max(claims, key=_confidence)).confidence >= SURE}
-    derived = [each for each in _derived(best) if each.key not in best]
-    withdrawn = {refusal for refusal, promise in _REFUSALS.items() if promise in best}
-    return [
-        each for key, claims in by_key.items() if key in fact_keys() and key not in withdrawn for each in claims
-    ] + derived
-
-
-def _confidence(found: Found) -> float:
-    return found.confidence
+    tops = {key: max(claims, key=lambda each: each.confidence) for key, claims in by_key.items()}
+    best = {key: top for key, top in tops.items() if top.confidence >= SURE}
+    for refusal, promise in _REFUSALS.items():
+        if promise in best:  # it refused the buyer's figure, and gave its own
+            by_key.pop(refusal, None)
+    kept = [each for key, claims in by_key.items() if key in fact_keys() for each in claims]
+    return kept + [each for each in _derived(best) if each.key not in best]
 
 
 def _number(found: Found) -> float:
     return float(str(found.value))
 
 
+def _sure(claims: list[Found]) -> list[Found]:
+    return [each for each in claims if each.confidence >= SURE]
+
+
 def _settle(key: str, claims: list[Found]) -> list[Found]:
-    if key == "support.warranty_years":
-        claims = [
-            each
-            for _, group in groupby(claims, key=lambda each: id(each.sentence))
-            for each in _with_extension(list(group))
-        ]
-    sure = [each for each in claims if each.confidence >= SURE]
-    if len({str(each.value) for each in sure}) < 2 or key == "support.spares_countries":
+    within = {"support.warranty_years": _with_extension, "compute.node_max_kw": _in_watts}.get(key, list)
+    claims = [each for _, group in groupby(claims, key=lambda each: id(each.sentence)) for each in within(list(group))]
+    sure = _sure(claims)
+    if len({each.value for each in sure}) < 2 or key == "support.spares_countries":
         return claims
-    corrections = [
-        each
-        for each in sure
-        if each.sentence.has("correction")
-        or (
-            each.sentence.previous
-            and each.sentence.previous.has("correction")
-            and each.sentence.has("stance", "we", "offer")
-        )
-    ]
-    if corrections:
+    if corrections := [each for each in sure if _corrects(each)]:
         return _only(corrections[-1]._replace(confidence=CORRECTED), claims, "A later passage corrects this.")
-    if key in ("commercial.delivery_weeks", "support.replacement_hours"):
-        return _only(max(sure, key=_number), claims, "The bid also gives a longer time.")
-    if key == "support.warranty_years" and any(each.sentence.form != "line" for each in sure):
-        return [
-            each if each.sentence.form != "line" else _doubted(each, "This is the term of one item.") for each in claims
+    if key not in _SLOWEST and ONE_READER < max(each.confidence for each in sure):
+        claims = [
+            _doubted(each, "The bid says otherwise more clearly.") if each.confidence == ONE_READER else each
+            for each in claims
         ]
-    if key.startswith(_ONE_VALUE) or key == "commercial.total":
-        votes: dict[str, float] = {}
-        for each in sure:
-            votes[str(each.value)] = votes.get(str(each.value), 0) + each.confidence
-        return _only(
-            max(sure, key=lambda each: votes[str(each.value)]), claims, "The bid more often gives another figure."
-        )
+        sure = _sure(claims)
+    if key in _SLOWEST:
+        return _only(max(sure, key=_number), claims, "The bid also gives a longer time.")
+    if key == "support.warranty_years":
+        return _warranty(claims)
+    if key in _MAY_CONTRADICT:
+        return claims
+    votes: dict[object, float] = {}
+    for each in sure:
+        votes[each.value] = votes.get(each.value, 0) + each.confidence
+    return _only(max(sure, key=lambda each: votes[each.value]), claims, "The bid more often gives another figure.")
+
+
+def _corrects(found: Found) -> bool:
+    sentence, previous = found.sentence, found.sentence.previous
+    return sentence.has("correction") or bool(
+        previous and previous.has("correction") and sentence.has("stance", "we", "offer")
+    )
+
+
+def _warranty(claims: list[Found]) -> list[Found]:
+    """A term with its included extension beats the base term, and words about the whole beat one BOM line."""
+    sure = _sure(claims)
+    longest = max(sure, key=_number)
+    if longest.sentence.has("extension") or (
+        longest.sentence.has("change") and longest.sentence.has("stance", "offer", "we")
+    ):
+        return _only(longest, claims, "An included extension lengthens this.")
+    if any(each.sentence.form != "line" for each in sure):
+        return [
+            _doubted(each, "This is the term of one item.") if each.sentence.form == "line" else each for each in claims
+        ]
     return claims
 
 
@@ -97,30 +102,29 @@ def _doubted(found: Found, reason: str) -> Found:
     return found._replace(confidence=min(found.confidence, DOUBTFUL), note=reason)
 
 
+def _in_watts(draws: list[Found]) -> list[Found]:
+    """Real power, where one sentence also gives kVA or BTU/h."""
+    return [each for each in _sure(draws) if each.figure and each.figure.unit.endswith("watt")] or draws
+
+
 def _with_extension(terms: list[Found]) -> list[Found]:
     """One sentence's base term and included extension, as their sum."""
-    sure = [each for each in terms if each.confidence >= SURE]
     sentence = terms[0].sentence
-    if len(sure) < 2 or not (sentence.has("extension") or "+" in sentence.words):
+    if len(terms) < 2 or not _sure(terms) or not (sentence.has("extension") or "+" in sentence.words):
         return terms
-    values = [_number(each) for each in sure]
-    longest = max(sure, key=_number)
-    added = sure[1].figure and sentence.words[sure[1].figure.start - 1] != "to"
+    first, second = terms[:2]
+    longest = max(terms, key=_number)._replace(confidence=max(each.confidence for each in terms))
+    if len(terms) > 2 or not first.figure or not second.figure:
+        return [longest]
+    between = sentence.between(first.figure, second.figure)
     if (
-        len(sure) == 2
-        and added
-        and values[0] != values[1] + values[0]
-        and not sentence.has("scope", "all") | False
-        or len(sure) == 2
-        and added
-        and ("+" in sentence.words or "plus" in sentence.words)
+        between[-1:] == ["to"]
+        or {"total", "making", "giving", "so", "="}.intersection(between)
+        or sentence.word(second.figure.end) in ("in", "total")
     ):
-        return [
-            longest._replace(
-                value=sum(values), note=f"{values[0]:g} years and an extension of {values[1]:g}.", derived=True
-            )
-        ]
-    return [longest]
+        return [longest]
+    working = f"{_number(first):g} years and an extension of {_number(second):g}."
+    return [longest._replace(value=_number(first) + _number(second), note=working, derived=True)]
 
 
 def _derived(best: dict[str, Found]) -> Iterator[Found]:
@@ -128,37 +132,16 @@ def _derived(best: dict[str, Found]) -> Iterator[Found]:
         confidence = min(best[each].confidence for each in inputs)
         return best[inputs[0]]._replace(key=key, value=value, note=working, confidence=confidence, derived=True)
 
-    number = {
-        key: _number(each)
-        for key, each in best.items()
-        if isinstance(each.value, int | float) and not isinstance(each.value, bool)
-    }
-    gpus, nodes, each = (number.get(f"compute.{name}") for name in ("gpu_count", "node_count", "gpus_per_node"))
+    number = {key: each.value for key, each in best.items() if isinstance(each.value, int | float)}
+    total, servers, per_server = (f"compute.{name}" for name in ("gpu_count", "node_count", "gpus_per_node"))
+    gpus, nodes, each = number.get(total), number.get(servers), number.get(per_server)
     if nodes and each:
-        yield worked(
-            "compute.gpu_count",
-            nodes * each,
-            f"{nodes:g} servers × {each:g} GPUs.",
-            "compute.node_count",
-            "compute.gpus_per_node",
-        )
-    if gpus and nodes and gpus / nodes in (2, 4, 8):
-        yield worked(
-            "compute.gpus_per_node",
-            gpus / nodes,
-            f"{gpus:g} GPUs in {nodes:g} servers.",
-            "compute.gpu_count",
-            "compute.node_count",
-        )
-        each = each or gpus / nodes
-    if gpus and each and gpus % each == 0 and "compute.gpus_per_node" in best:
-        yield worked(
-            "compute.node_count",
-            gpus / each,
-            f"{gpus:g} GPUs, {each:g} to a server.",
-            "compute.gpu_count",
-            "compute.gpus_per_node",
-        )
+        yield worked(total, nodes * each, f"{nodes:g} servers × {each:g} GPUs.", servers, per_server)
+    elif gpus and each and gpus % each == 0:
+        yield worked(servers, gpus / each, f"{gpus:g} GPUs, {each:g} to a server.", total, per_server)
+    elif gpus and nodes and gpus / nodes in (2, 4, 8):
+        each = gpus / nodes
+        yield worked(per_server, each, f"{gpus:g} GPUs in {nodes:g} servers.", total, servers)
     if each and (ports := number.get("ports_per_gpu")):
         yield worked("fabric.ports_per_node", ports * each, f"{ports:g} per GPU × {each:g} GPUs.", "ports_per_gpu")
     tiers = [key for key in ("fabric.leaf_count", "fabric.spine_count", "fabric.core_count") if key in number]

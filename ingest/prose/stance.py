@@ -5,6 +5,7 @@ from ingest.prose.lexicon import Cue
 from ingest.prose.sentence import HARD_BREAKS, Sentence
 
 ASIDE = ("option", "plan", "reference")
+OURS = ("", "offer")
 _COMPARISONS = {
     "than",
     "exceed",
@@ -18,11 +19,9 @@ _COMPARISONS = {
     "longer",
     "more",
     "less",
-    "mehr",
-    "meer",
 }
 _CONDITIONS = {"if", "unless", "until", "should", "where", "failing", "falls", "indien", "si"}
-_VERBS = {
+_CLAUSE_OPENERS = {
     "is",
     "are",
     "can",
@@ -52,13 +51,35 @@ _CONCESSIONS = {
     "since",
     "because",
     "as",
+    "where",
 }
-_INNER = {",", "and", "with", "(", ")", "-", "plus", "|"}
+_PHRASE_ENDS = {",", "and", "with", "(", ")", "-", "plus", "|"}
+# After a figure, these set it beside a requirement: "460 TB against the tendered figure".
+_SETS_BESIDE = {
+    "than",
+    "above",
+    "exceeds",
+    "exceeding",
+    "meets",
+    "meeting",
+    "against",
+    "over",
+    "beats",
+    "as",
+    "satisfies",
+    "from",
+    "after",
+    "per",
+    "to",
+    "within",
+    "of",
+    "before",
+}
 _SHORT_ANSWER = 7
 
 
 def stance(sentence: Sentence, figure: Figure) -> str:
-    """ "offer" where something shows that it is the bidder's, "" where nothing shows either way, else what it is."""
+    """The answer is "offer" where something shows the figure to be the bidder's, and empty where nothing shows."""
     if sentence.owner == "buyer":
         return "required"
     if _is_replaced(sentence, figure):
@@ -68,11 +89,21 @@ def stance(sentence: Sentence, figure: Figure) -> str:
         return after
     if before not in ("", "we"):
         return before
-    if around := from_surroundings(sentence):
+    if around := from_structure(sentence, figure) or _from_neighbours(sentence):
         return around
     if not before and sentence.owner != "bidder" and is_assented_to(sentence):
         return "required"
     return "offer" if before or sentence.owner == "bidder" else ""
+
+
+def mention(cue: Cue) -> Figure:
+    """A phrase, in the shape that `stance` and distances take."""
+    return Figure("mention", 0, "", cue.start, cue.end)
+
+
+def offered(sentence: Sentence, family: str, *names: str) -> list[Cue]:
+    """The cues that speak of the offer, and are not denied."""
+    return [cue for cue in sentence.cues(family, *names) if stance(sentence, mention(cue)) in OURS]
 
 
 def _is_replaced(sentence: Sentence, figure: Figure) -> bool:
@@ -81,11 +112,11 @@ def _is_replaced(sentence: Sentence, figure: Figure) -> bool:
     if not later or not sentence.has("change"):
         return False
     between = sentence.between(figure, later)
-    if between[-1:] not in (["to"], ["auf"], ["naar"], ["a"], ["as"]) or "up" in between[-2:]:
-        return between[-1:] == ["now"] or between[-2:] in (["should", "read"], ["replaced", "by"])
-    return (
-        len(between) <= 9 and _from_before(sentence, later) not in ASIDE and not _from_after(sentence, later) in ASIDE
-    )
+    if between[-1:] in (["now"], ["read"]) and figure.kind != "rate":
+        return True
+    if between[-1:] not in (["to"], ["auf"], ["naar"], ["as"]) or between[-2:] == ["up", "to"] or len(between) > 9:
+        return False
+    return _from_before(sentence, later) not in ASIDE and _from_after(sentence, later) not in ASIDE
 
 
 def _from_before(sentence: Sentence, figure: Figure) -> str:
@@ -93,86 +124,72 @@ def _from_before(sentence: Sentence, figure: Figure) -> str:
     found = ""
     for cue in reversed([cue for cue in sentence.cues("stance") if cue.end <= figure.start]):
         between = sentence.between(cue, figure)
-        if any(word in HARD_BREAKS for word in between) or _closed(sentence, cue, between):
-            if (
-                cue.name == "reference"
-                and not found
-                and "so" not in between
-                and ";" not in between
-                and "but" not in between
-                and not _closed(sentence, cue, between)
-            ):
-                return cue.name
+        if HARD_BREAKS.intersection(between) or _is_closed(sentence, cue, between):
             continue
         if cue.name == "we":
             found = "we"
         elif cue.name == "offer":
-            if _is_denied(sentence, cue) and sentence.same_phrase(cue, figure) and not _COMPARISONS & set(between):
-                return "denied"
-            # "We offer an optional..." is settled by the later cue; "If you want, we can offer..." by the earlier.
-            earlier = [
-                each
-                for each in sentence.cues("stance", "option")
-                if each.end <= cue.start and sentence.same_clause(each, cue)
-            ]
-            weak = sentence.words[cue.start] in ("we", "offered", "guaranteed", "quoted")
-            return (
-                "option"
-                if weak
-                and earlier
-                and not sentence.rivals_between(earlier[-1], figure)
-                and not any(f.end <= cue.start for f in sentence.of_kind(figure.kind))
-                else "offer"
-            )
-        elif _holds(sentence, cue, figure, between, bool(found)):
+            return _offer_before(sentence, cue, figure)
+        elif _holds(sentence, cue, figure, after_we=bool(found)):
             return cue.name
     return found
 
 
-def _closed(sentence: Sentence, cue: Cue, between: list[str]) -> bool:
+def _offer_before(sentence: Sentence, cue: Cue, figure: Figure) -> str:
+    if _is_denied(sentence, cue) and not _COMPARISONS.intersection(sentence.between(cue, figure)):
+        apart = sentence.rivals_between(cue, figure) or "we" in sentence.between(cue, figure)
+        return "" if apart else "denied"
+    # "If you want, we can offer five years" and "our last project included..." are settled by the earlier cue.
+    for earlier in sentence.cues("stance", *ASIDE):
+        if (
+            earlier.end <= cue.start
+            and sentence.same_clause(earlier, cue)
+            and not sentence.rivals_between(earlier, figure)
+        ):
+            points_here = sentence.words[cue.start] in ("this", "for", "your", "base", "today", "currently", "now")
+            if not points_here and not _is_closed(sentence, earlier, sentence.between(earlier, cue)):
+                if not any(each.end <= earlier.start for each in sentence.of_kind(figure.kind)):
+                    return earlier.name
+    return "offer"
+
+
+def _is_closed(sentence: Sentence, cue: Cue, between: list[str]) -> bool:
     """Whether the cue stands in brackets, or in an opening "Although ...," that has ended."""
     if ")" in between and "(" not in between[: between.index(")")] and "(" in sentence.words[: cue.start]:
-        return between[between.index(")") + 1 :][:1] != [":"] or cue.name not in (*ASIDE, "required")
-    return (
-        sentence.words[0] in _CONCESSIONS
-        and "," in between
-        and "," not in sentence.words[: cue.start]
-        and sentence.words[1] != "per"
-    )
+        ends_label = between[between.index(")") + 1 :][:1] == [":"]
+        return not (ends_label and cue.name in (*ASIDE, "required"))
+    opening = sentence.words[0] in _CONCESSIONS and sentence.words[1] != "per"
+    return opening and "," in between and "," not in sentence.words[: cue.start]
 
 
 def _is_denied(sentence: Sentence, cue: Cue) -> bool:
-    return any(
-        0 <= cue.start - each.end <= 3 and sentence.same_phrase(each, cue) for each in sentence.cues("stance", "denied")
-    )
+    denials = sentence.cues("stance", "denied")
+    return any(0 <= cue.start - each.end <= 3 and sentence.same_phrase(each, cue) for each in denials)
 
 
-def _holds(sentence: Sentence, cue: Cue, figure: Figure, between: list[str], after_we: bool) -> bool:
+def _holds(sentence: Sentence, cue: Cue, figure: Figure, after_we: bool) -> bool:
+    """Whether a cue that disowns what follows it reaches as far as this figure."""
+    between = sentence.between(cue, figure)
     rivals = sentence.rivals_between(cue, figure)
-    if cue.name == "denied":
-        conditional = _CONDITIONS & set(sentence.words[max(cue.start - 12, 0) : cue.start])
-        near = len(between) <= 9 and sentence.same_phrase(cue, figure) and ":" not in between
-        return (
-            near
-            and not rivals
-            and not conditional
-            and not _COMPARISONS & set(between)
-            and not (sentence.words[cue.start] == "without" and len(between) > 1)
-        )
-    if cue.name == "old":
-        return not rivals and not (after_we and "," in between) and len(between) <= 14
-    if cue.name == "required":
-        own_label = ":" in between and sentence.owner == "bidder"
-        return (
-            not after_we
-            and not own_label
-            and not (
-                rivals and {"is", "gives", "has", "will", "delivers", "provides"} & set(between[-6:]) and "," in between
+    match cue.name:
+        case "denied":
+            conditional = _CONDITIONS.intersection(sentence.words[max(cue.start - 12, 0) : cue.start])
+            reach = 2 if sentence.words[cue.start] == "without" else 9
+            unbroken = not {",", "and", ":", "(", ")", "-", "|"}.intersection(between)
+            return (
+                len(between) <= reach and unbroken and not (rivals or conditional or _COMPARISONS.intersection(between))
             )
-        )
-    if cue.name in ("option", "plan") and rivals and {",", "and"} & set(between) and after_we:
-        return False
-    return True
+        case "old":
+            return not rivals and not (after_we and "," in between) and len(between) <= 14
+        case "required":
+            new_clause = (
+                rivals
+                and "," in between
+                and {"is", "gives", "has", "will", "delivers", "provides"}.intersection(between[-6:])
+            )
+            return not (after_we or new_clause or (":" in between and sentence.owner == "bidder"))
+        case _:
+            return not (rivals and after_we and {",", "and"}.intersection(between))
 
 
 def _from_after(sentence: Sentence, figure: Figure) -> str:
@@ -181,176 +198,130 @@ def _from_after(sentence: Sentence, figure: Figure) -> str:
         if cue.start < figure.end or cue.name == "we":
             continue
         between = sentence.between(cue, figure)
-        if any(word in HARD_BREAKS for word in between):
+        if HARD_BREAKS.intersection(between) or (sentence.rivals_between(cue, figure) and not _is_list(between)):
             break
-        inner = [index for index, word in enumerate(between) if word in _INNER]
-        rest = [*between[inner[-1] + 1 :], sentence.words[cue.start]] if inner else []
-        opens_clause = (
-            bool(rest)
-            and (rest[0] in _VERBS or between[inner[-1]] in "(-|")
-            and between[inner[-1]] not in ("and", "with", "plus")
-        )
-        leads_on = any(
-            0 <= other.start - cue.end <= 4 and sentence.same_phrase(cue, other)
-            for other in sentence.figures
-            if other.kind in (figure.kind, "count")
-        ) and sentence.words[cue.end : cue.end + 1] not in (["at"], ["for"])
-        if sentence.rivals_between(cue, figure) and (inner and "and" not in between or cue.name != "required"):
-            if not (
-                cue.name in ASIDE
-                and between[:1] in (["and"], ["or"], ["/"])
-                and len(inner) <= 1
-                and figure.kind == "place"
-                and False
-            ):
-                break
-        if cue.name == "offer" and not inner:
-            return "denied" if _is_denied(sentence, cue) else "offer"
-        if cue.name in ASIDE and not leads_on and (not inner or (opens_clause and not _only_widens(sentence, cue))):
-            if not _only_widens(sentence, cue) and (cue.name != "reference" or len(between) <= 12):
-                return cue.name
-        if (
-            cue.name in ("required", "old")
-            and not inner
-            and len(between) <= (6 if cue.name == "required" else 4)
-            and not leads_on
-        ):
-            if not {
-                "than",
-                "above",
-                "exceeds",
-                "exceeding",
-                "meets",
-                "meeting",
-                "against",
-                "over",
-                "beats",
-                "as",
-                "satisfies",
-                "from",
-                "after",
-                "per",
-                "to",
-                "within",
-            } & set(between) and sentence.words[cue.start] not in (
-                "instead",
-                "rather",
-                "in",
-                "as",
-                "versus",
-                "vs",
-                "compared",
-                "up",
-                "down",
-                "statt",
-                "anstatt",
-                "au",
-                "earlier",
-            ):
-                return cue.name
-        if (
-            cue.name == "required"
-            and between == ["("]
-            and sentence.words[cue.start] in ("rfp", "tender", "clause", "requirement", "required")
-            and sentence.owner != "bidder"
-            and not leads_on
-        ):
-            return cue.name
-        if (
-            cue.name == "denied"
-            and not inner
-            and between[-1:] in (["is"], ["are"], [])
-            and sentence.words[cue.start] in ("not", "cannot", "impossible", "unrealistic")
-            and len(between) <= 4
-        ):
-            return "denied"
+        if _describes(sentence, cue, figure, between):
+            return "denied" if cue.name == "offer" and _is_denied(sentence, cue) else cue.name
     return ""
+
+
+def _is_list(between: list[str]) -> bool:
+    return between[:1] in (["and"], ["or"], ["/"]) and "," not in between and "to" not in between and len(between) <= 4
+
+
+def _describes(sentence: Sentence, cue: Cue, figure: Figure, between: list[str]) -> bool:
+    """Whether a later cue is about this figure, and not about what comes next."""
+    ends = [index for index, word in enumerate(between) if word in _PHRASE_ENDS]
+    first = sentence.words[cue.start]
+    if cue.name == "offer":
+        return not ends
+    following = [
+        other for other in sentence.figures if other.kind in (figure.kind, "count") and 0 <= other.start - cue.end <= 4
+    ]
+    if (
+        any(sentence.same_phrase(cue, other) for other in following)
+        and sentence.word(cue.end) not in ("at", "for")
+        and first != "clause"
+    ):
+        return False
+    if cue.name in ASIDE:
+        if _only_widens(sentence, cue):
+            return False
+        if not ends or (cue.name == "reference" and sentence.word(cue.start - 1) in ("for", "at", "to")):
+            return True
+        joint, opener = between[ends[-1]], [*between, first][ends[-1] + 1]
+        return joint in ("(", "-", "|") or (joint in (",", ")") and opener in _CLAUSE_OPENERS)
+    if cue.name == "denied":
+        return (
+            not ends
+            and len(between) <= 4
+            and between[-1:] in (["is"], ["are"], [])
+            and first in ("not", "cannot", "impossible", "unrealistic")
+        )
+    if between == ["("] and cue.name == "required":
+        return sentence.owner != "bidder" and not sentence.has("stance", "we")
+    looks_back = cue.name == "required" or first not in (
+        "instead",
+        "rather",
+        "in",
+        "as",
+        "versus",
+        "vs",
+        "compared",
+        "up",
+        "down",
+        "statt",
+        "au",
+        "earlier",
+        "(",
+    )
+    return looks_back and not ends and len(between) <= 6 and not _SETS_BESIDE.intersection(between[-3:])
 
 
 def _only_widens(sentence: Sentence, cue: Cue) -> bool:
     """ "Three years, extendable on request" leaves the three years standing."""
-    return any(
-        word.startswith(
-            (
-                "extend",
-                "extensi",
-                "expan",
-                "upgrad",
-                "scal",
-                "renew",
-                "grow",
-                "room",
-                "headroom",
-                "increas",
-                "erweit",
-                "verlang",
-                "uitbreid",
-            )
-        )
-        for word in sentence.words[max(cue.start - 3, 0) : cue.end]
-    )
+    return any(cue.start - 3 <= each.start < cue.end for each in sentence.cues("widens"))
 
 
-def from_surroundings(sentence: Sentence, nearby: bool = True) -> str:
-    """What the label, the heading or a neighbour says of the whole sentence."""
-    for holder in (sentence.lead if sentence.lead and sentence.lead.owner != "buyer" else None, sentence.heading):
-        if (
-            holder
-            and (aside := holder.cues("stance", *ASIDE))
-            and not holder.has("stance", "offer")
-            and not (holder is sentence.heading and {"and", ","} & set(holder.words))
-        ):
+def from_structure(sentence: Sentence, figure: Figure) -> str:
+    """What the sentence's label or heading says of all of it."""
+    label, heading = sentence.lead, sentence.heading
+    if label and label.owner != "buyer" and not label.has("stance", "offer"):
+        if aside := label.cues("stance", *ASIDE):
             return aside[0].name
-    if (
-        sentence.heading
-        and sentence.owner != "bidder"
-        and sentence.heading.has("heading", "buyer")
-        and not sentence.has("stance", "we")
-    ):
-        return "required"
-    if (
-        sentence.heading
-        and sentence.heading.has("heading", "elsewhere")
-        and not (sentence.has("stance", "offer") or sentence.owner == "bidder")
-    ):
-        return "reference"
-    if not nearby:
+        if label.has("heading", "buyer") or label.has("question"):
+            return "required"
+    if not heading or sentence.owner == "bidder":
         return ""
+    if heading.has("heading", "buyer") and not sentence.has("stance", "we"):
+        return "required"
+    if heading.has("heading", "elsewhere") or (
+        heading.has("heading", "company") and figure.kind not in ("place", "mention")
+    ):
+        return "" if sentence.has("voice", "bidder") else "reference"
+    aside = heading.cues("stance", *ASIDE) or heading.cues("heading", "optional")
+    if aside and not heading.has("stance", "offer") and not {"and", ","}.intersection(heading.words):
+        return aside[0].name
+    return ""
+
+
+def _from_neighbours(sentence: Sentence) -> str:
+    """ "We built one for a bank. It reads at 90 GB/s." and "Five years. That is an option." """
     previous, following = sentence.previous, sentence.following
-    if previous and sentence.has("pronoun", "back") and (cues := previous.cues("stance", *ASIDE, "required", "offer")):
-        if cues[-1].name != "offer" and not (cues[-1].name == "required" and sentence.has("stance", "we")):
-            return cues[-1].name
+    if (
+        previous
+        and sentence.has("pronoun")
+        and (cues := previous.cues("stance", *ASIDE, "offer"))
+        and cues[-1].name != "offer"
+    ):
+        return cues[-1].name
     if (
         following
-        and following.has("pronoun", "back")
-        and not following.figures
-        and (cues := following.cues("stance", *ASIDE))
+        and following.has("pronoun")
+        and following.word(1) in ("is", "was", "are", "figure", "service", "option")
     ):
-        if not _only_widens(following, cues[0]) and following.words[1:2] in (
-            ["is"],
-            ["was"],
-            ["are"],
-            ["figure"],
-            ["service"],
-            ["option"],
-        ):
+        cues = following.cues("stance", *ASIDE)
+        if cues and not following.figures and not _only_widens(following, cues[0]):
             return cues[0].name
     return ""
 
 
 def is_assent(sentence: Sentence) -> bool:
     """ "Complied", "Bidder's response: Noted" and the like, with no figure."""
-    words = sentence.words[sentence.words.index(":") + 1 :] if ":" in sentence.words else sentence.words
-    start = len(sentence.words) - len(words)
-    cues = [cue for cue in sentence.cues("assent") if cue.start >= start]
-    return bool(cues) and len(words) <= _SHORT_ANSWER and cues[0].start - start <= 2 and not sentence.figures
+    start = sentence.words.index(":") + 1 if ":" in sentence.words else 0
+    opens = any(0 <= cue.start - start <= 2 for cue in sentence.cues("assent"))
+    return opens and len(sentence.words) - start <= _SHORT_ANSWER and not sentence.figures
 
 
 def is_assented_to(sentence: Sentence) -> bool:
     """Whether the sentence is a requirement, going by the answer that ends or follows it."""
-    last = [cue for cue in sentence.cues("assent") if cue.end >= len(sentence.words) - 1 and cue.start > 2]
-    if last and sentence.words[last[0].start - 1] in ("-", ":", "|", "(", ";"):
-        return True
+    for cue in sentence.cues("assent"):
+        if (
+            cue.end >= len(sentence.words) - 1
+            and cue.start > 2
+            and sentence.word(cue.start - 1) in ("-", ":", "|", "(", ";")
+        ):
+            return True
     following = sentence.following
     if not following or len(following.text) > 400:
         return False

@@ -1,16 +1,9 @@
 """Cue rules for service and commercial terms: durations, places, prices and dates."""
 
-import re
-from collections.abc import Iterator
-from datetime import date
-from functools import cache
-
 from ingest.prose.figures import Figure
 from ingest.prose.lexicon import Cue
 from ingest.prose.sentence import EARLIER, HEADING, LEAD, WEAK_COST, Reading, Sentence
-from ingest.prose.stance import stance
 from ingest.prose.targets import value_for
-from ingest.prose.words import vocabulary
 
 _DURATIONS = {
     "warranty": "support.warranty_years",
@@ -163,63 +156,3 @@ def price(sentence: Sentence, figure: Figure) -> Reading | None:
     return Reading(
         "commercial.total", value_for("commercial.total", figure), sure=pick.distance <= LEAD + 3 or taxed.name == "net"
     )
-
-
-@cache
-def _months() -> dict[str, int]:
-    return {name: month for month, names in enumerate(vocabulary()["dates"]["months"], 1) for name in names.split()}
-
-
-_DATES = re.compile(
-    r"(?P<y1>20\d\d)-(?P<m1>\d\d)-(?P<d1>\d\d)"
-    r"|\b(?P<a>\d\d?)(?P<mark>[./-])(?P<b>\d\d?)[./-](?P<y2>20\d\d)"
-    r"|\b(?P<d3>\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:of )?(?P<m3>[^\W\d]{3,9})\.?,?[ -](?P<y3>20\d\d)"
-    r"|\b(?P<m4>[^\W\d]{3,9})\.? (?P<d4>\d\d?)(?:st|nd|rd|th)?,? (?P<y4>20\d\d)"
-)
-
-
-def dates_in(text: str, month_first: bool | None) -> Iterator[tuple[date, int, bool]]:
-    """Each date, where it starts, and whether the order of its day and month is certain."""
-    for found in _DATES.finditer(text):
-        certain = True
-        if found["y1"]:
-            year, month, day = int(found["y1"]), int(found["m1"]), int(found["d1"])
-        elif found["y2"]:
-            year, day, month = int(found["y2"]), int(found["a"]), int(found["b"])
-            certain = day > 12 or month > 12 or day == month or found["mark"] == "." or month_first is not None
-            if month > 12 or (day <= 12 and month_first and found["mark"] != "."):
-                day, month = month, day
-        else:
-            name = Sentence(found["m3"] or found["m4"], None).words  # type: ignore[arg-type]
-            year, day = int(found["y3"] or found["y4"]), int(found["d3"] or found["d4"])
-            month = _months().get("".join(name), 0)
-        try:
-            yield date(year, month, day), found.start(), certain
-        except ValueError:
-            continue
-
-
-def valid_until(sentence: Sentence, month_first: bool | None) -> Iterator[Reading]:
-    if "20" not in sentence.text or not sentence.about("duration", "validity", back=0):
-        return
-    found = []
-    for day, start, certain in dates_in(sentence.text, month_first):
-        before = Sentence(f"{sentence.lead.text if sentence.lead else ''} : {sentence.text[:start]}", sentence.place)
-        ends = [cue for cue in before.cues("ending") if len(before.words) - cue.end <= 5]
-        subjects = [
-            cue
-            for cue in before.cues("duration", "validity", "other", "licence", "warranty")
-            if cue.pull < 0 or (cue.name != "other" and cue.pull == 0)
-        ]
-        if ends and subjects and all(cue.name == "validity" for cue in subjects[-2:]):
-            where = Figure("date", 0, "", *[len(Sentence(sentence.text[:start], sentence.place).words)] * 2)
-            if stance(sentence, where) in ("", "offer"):
-                found.append(
-                    Reading(
-                        "commercial.valid_until",
-                        day,
-                        certain,
-                        "" if certain else "The day and the month could be the other way round.",
-                    )
-                )
-    yield from found[-1:]

@@ -21,7 +21,7 @@ _REWRITES = [
         (r"n't\b", " not"),
         (r"'s\b|\(s\)", ""),
         (r"(?<=\d)'(?=\d{3})", ","),
-        (r"(?<=\d) ?[xX*] ?(?=\d)|(?<=\d)[xX](?=[A-Z ])", " x "),
+        (r"\b(\d{1,4}) ?[xX*] ?(?=\d)|\b(\d{1,4})[xX](?=[A-Z ])", r"\1\2 x "),
         (r"(?i)(?<=[bso])(?: ?/ ?| per | a | each | every | pro | par )(?:s|sec|second|sekunde|seconde)\b", "/s"),
         (r"(?i)(?<=byte)(?: per | a | pro )(?:sec|second|sekunde|seconde)\b", "/s"),
         (r"(?i)(?<=[et])/(?:sec|second)\b", "/s"),
@@ -48,7 +48,9 @@ _SPACED_THOUSANDS = re.compile(
     r"|(?:(?<=[€$£R])|(?<=[€$£R] )|(?<=\b[A-Z]{3} ))\d{1,3}(?: \d{3}){1,4}(?!\d)"
 )
 _WORD = re.compile(
-    r"\d{1,12}(?:[.,]\d{1,6}){0,6}"
+    # So is a model such as 9364E-SG2 or 6776P, though not 400G or 3000W.
+    r"\d{3,5}(?:[A-FIJP-TV]\b|[A-Z]{0,2}-[A-Z]{2,6}\d*\b(?<!GPU)(?<!GB)(?<!TB))[A-Z0-9-]{0,12}"
+    r"|\d{1,12}(?:[.,]\d{1,6}){0,6}"
     r"|[A-Za-z]{2,12}/[sh]\b"
     # A name such as ConnectX-7 or SYS-821GE is one word, and its digits count nothing.
     r"|[A-Z][A-Za-z0-9]{0,20}(?:-\d[A-Za-z0-9]{0,12}\b(?![ -]?(?:[.,]\d|year|month|week|day|hour|GPU))){1,4}"

@@ -210,7 +210,7 @@ def power_columns(grid: Grid) -> list[PowerColumn]:
         unit = words.unit_of(header)
         if not unit and not in_cells and (says("power", header) or words.level_of(header)):
             unit = next(filter(None, map(_unit_in_title, grid.context)), None) if not says("weight", header) else None
-        if not (unit or in_cells) or says("not_a_draw", header) or not any(words.figure_in(text) for text in cells):
+        if not (unit or in_cells) or says("not_a_draw", header) or not any(map(_is_draw, cells)):
             continue
         each, total = says("per_unit", header), says("in_total", header)
         all_units = re.search(r"all (units|devices|racks)", header)
@@ -227,6 +227,11 @@ def power_columns(grid: Grid) -> list[PowerColumn]:
     if any(column.level == "maximum" for column in heat) and all(column.level == "typical" for column in electrical):
         electrical += heat
     return _with_levels(electrical or heat, grid)
+
+
+def _is_draw(text: str) -> bool:
+    figure = words.figure_in(text)
+    return figure is not None and (figure[1] in ("", "each", "ea", "per") or words.unit_of(figure[1]) is not None)
 
 
 def _unit_in_title(text: str) -> str | None:

@@ -30,6 +30,8 @@ CASES = {
     "lowest-price": lambda: built(method="lowest-price"),
     "price-per-point": lambda: built(method="price-per-point", tie_break="none"),
     "tied": lambda: built(twins(), method="lowest-price", tie_break="higher-technical"),
+    "untaxed": lambda: evaluate(five_bids(), commercial={"loadings": {"warranty": {}}}, lifetime={"years": 1}),
+    "plain": lambda: evaluate(five_bids()[:1], commercial={}, lifetime={}),
     "none-ranked": lambda: built(five_bids()[3:]),
     "sealed": lambda: built([offer("A", 5, sealed=True), offer("B", 5, 40, sealed=True)]),
 }

@@ -39,7 +39,14 @@ def test_the_first_page_has_what_a_committee_needs_in_both_reports():
     assert book["Summary"].sheet_properties.pageSetUpPr.fitToPage
     for page in (words(book["Summary"]), html_report(evaluation)):
         assert "Award to Alpha (evaluated price INR 21,83,00,000)." in page  # 18.5 crore and 18% tax
-        for expected in ("Runner-up: Beta", "Rack 2 draws 30.6 kW", "DRAFT", "The weight was 0.6.", "Signatures"):
+        for expected in (
+            "Runner-up: Beta",
+            "Delta at INR 14,16,00,000, is out",
+            "Rack 2 draws 30.6 kW",
+            "DRAFT",
+            "The weight was 0.6.",
+            "Signatures",
+        ):
             assert expected in page
 
 
