@@ -74,7 +74,7 @@ def evaluate_folder(folder: Path, progress: Progress | None = None) -> Evaluatio
     )
 
     lapsed = _lapsed(tender, history.decisions, evaluated, list(reviews.values()))
-    names = {each.id: each.name for each in (*history.bids, *evaluated)}
+    names = {known.id: known.name for known in history.bids} | {bid.id: bid.name for bid in evaluated}
     labels = {number: label for review in reviews.values() for number, label in review.labels.items()}
     return Evaluation(
         tender=tender,

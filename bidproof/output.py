@@ -57,7 +57,7 @@ def _evaluated_bid(bid: EvaluatedBid) -> Json:
     return {
         **bid_json(bid),
         "findings": findings,
-        **_fields(bid.standing, "status reasons score rank"),
+        **_fields(bid.standing, "status reasons score rank price_per_point"),
         "technical_score": bid.standing.technical,
         "evaluated_price": None if price is None else str(price),
     }

@@ -119,7 +119,7 @@ def _further_mistakes(tender: Tender) -> list[Mistake]:
         _ = tender.parts
     except BidproofError as error:
         return [(("catalogue",), str(error))]
-    names = [rule.name for rule in (*rules.declared(), *tender.custom_rules)]
+    names = [rule.name for rule in rules.declared(tender)]
     return [*rules.mistakes(tender), *scoring.mistakes(tender, names)]
 
 

@@ -51,7 +51,8 @@ def _facts() -> Iterator[str]:
     yield from ("", "## Facts", "", "Custom rules, measures and the JSON output use these keys.", "")
     yield from ("| fact | meaning | value |", "|---|---|---|")
     for key, fact in fact_keys().items():
-        yield f"| `{key}` | {f'{fact.label}. {fact.help}'.strip()} | {fact.unit or ', '.join(fact.choices) or fact.type} |"
+        meaning = f"{fact.label}. {fact.help}".strip()
+        yield f"| `{key}` | {meaning} | {fact.unit or ', '.join(fact.choices) or fact.type} |"
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ Grade = Literal["published", "second-hand", "recalled", "planning"]
 
 # A claim less sure than this is only ever a suggestion for the reviewer.
 SURE = 0.7
+SPELLINGS = {"infiniband": "InfiniBand", "roce": "RoCE", "ethernet": "Ethernet", "pcie": "PCIe"}
 
 
 class FactKey(Model):
@@ -65,7 +66,7 @@ def shown(key: str, value: Value) -> str:
     if isinstance(value, float):
         value = round(value, 2)
     text = f"{value:,}" if isinstance(value, int | float | Decimal) else str(value)
-    return f"{text} {fact_keys()[key].unit}".strip()
+    return f"{SPELLINGS.get(text, text)} {fact_keys()[key].unit}".strip()
 
 
 class Claim(Model):

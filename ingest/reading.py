@@ -78,7 +78,7 @@ def read_content(
         quote = read_quote(document, column_roles)
         return quote.model_copy(update={"lines": classify(quote.lines, catalogue)})
 
-    measurements = attempt("benchmark results", lambda: read_measurements(document), ())
+    measurements: tuple[Measurement, ...] = attempt("benchmark results", lambda: read_measurements(document), ())
     quote, statements, marks = None, Statements(), Stamp()
     if not (measurements and document.text):
         quote = attempt("item tables", classified_quote, None)

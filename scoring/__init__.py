@@ -33,7 +33,7 @@ def rank(tender: Tender, entries: Sequence[Entry]) -> Ranking:
         runner_up=runner_up.bid if runner_up else None,
         gap=advice.gap(tender, winner, runner_up, sensitivity.close) if winner and runner_up else "",
         nearest=standings[0].bid if standings and standings[0].status == "disqualified" else None,
-        conditions=tuple(advice.conditions(tender, candidates, standings)),
+        conditions=tuple(advice.conditions(tender, candidates, standings, sensitivity)),
         criteria=criteria,
         sensitivity=sensitivity,
     )

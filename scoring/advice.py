@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from domain.finding import Finding
 from domain.money import format_money
-from domain.ranking import Standing
+from domain.ranking import Sensitivity, Standing
 from domain.tender import Tender
 from scoring.offer import ZERO
 from scoring.standings import Candidate, cite
@@ -18,6 +19,10 @@ def _count(number: int, noun: str) -> str:
 def _names(standings: Sequence[Standing]) -> str:
     *others, last = (each.bid for each in standings)
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def _titles(findings: Sequence[Finding]) -> str:
+    return "; ".join(dict.fromkeys(finding.title for finding in findings))
 
 
 def _cost_name(tender: Tender) -> str:
@@ -87,15 +92,20 @@ def gap(tender: Tender, first: Standing, second: Standing, close: bool) -> str:
     return text + (" This is a close result." if close else "")
 
 
-def conditions(tender: Tender, candidates: Sequence[Candidate], standings: Sequence[Standing]) -> Iterator[str]:
+def conditions(
+    tender: Tender, candidates: Sequence[Candidate], standings: Sequence[Standing], sensitivity: Sensitivity
+) -> Iterator[str]:
     """What the committee accepts, or must settle, in following the recommendation."""
     by_name = {each.name: each for each in candidates}
     ranked = [each for each in standings if each.rank]
+    hopefuls = {name for each in sensitivity.scenarios if each.kind == "question" for name in each.winners}
     for each in standings:
         if each.rank == 1:
             yield from (f"{each.bid}: {text}" for text in _of_the_winner(tender, by_name[each.bid], each))
         elif each.rank is None and each.status == "provisional":
             yield f"{each.bid}: {each.reasons[0]}"
+        elif each.bid in hopefuls and (still_open := by_name[each.bid].open):
+            yield f"{each.bid}: Its answers could change the winner. It has yet to show: {_titles(still_open)}."
         if each.price and each.price.abnormally_low:
             yield f"{each.bid}: Its price looks abnormally low, {each.price.abnormally_low}. Ask for an explanation."
     if len(ranked) == 1 and len(standings) > 1:
@@ -106,8 +116,7 @@ def _of_the_winner(tender: Tender, candidate: Candidate, standing: Standing) -> 
     cited = {cite(finding) for finding in candidate.open} if len(candidate.open) > _MOST_SPELT_OUT else set()
     yield from (reason for reason in standing.reasons if reason not in cited)
     if cited:
-        titles = "; ".join(dict.fromkeys(finding.title for finding in candidate.open))
-        yield f"It has yet to show that it meets {len(candidate.open)} requirements: {titles}."
+        yield f"It has yet to show that it meets {len(candidate.open)} requirements: {_titles(candidate.open)}."
     for finding in candidate.entry.findings:
         if finding.ruling and finding.ruling.verdict == "waived":
             yield f"{finding.title} was waived by {finding.ruling.who}: {finding.ruling.reason}"

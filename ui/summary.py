@@ -57,7 +57,7 @@ def _print_findings(bid: EvaluatedBid) -> None:
     for finding in sorted((each for each in raised if each.severity == "blocking"), key=lambda each: each.outcome):
         _print_blocker(finding)
     passed = sum(each.severity == "blocking" and each.outcome == "pass" for each in bid.findings)
-    advice = [each.title for each in raised if each.severity == "advisory" and each.outcome == "fail"]
+    advice = dict.fromkeys(each.title for each in raised if each.severity == "advisory" and each.outcome == "fail")
     say(f"{passed} requirements met." + (f" Advice on: {'; '.join(advice)}." if advice else ""), indent=2)
     _print_problems(bid, MOST_PROBLEMS)
 

@@ -3,13 +3,13 @@
 import json
 import re
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from rich import box
 from rich.console import Console
-from rich.padding import Padding
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
@@ -27,11 +27,10 @@ def _console() -> Console:
 
 
 def say(text: str = "", style: str = "", indent: int = 0) -> None:
-    content = Text(printable(text), style)
+    console, text, margin = _console(), printable(text), " " * indent
     if indent:
-        _console().print(Padding(content, (0, 0, 0, indent), expand=False))
-    else:
-        _console().print(content, soft_wrap=True)
+        text = textwrap.fill(text, console.width, initial_indent=margin, subsequent_indent=margin)
+    console.print(Text(text, style), soft_wrap=True)
 
 
 def heading(text: str) -> None:

@@ -104,7 +104,7 @@ def _sum(rows: dict[str, int]) -> str:
 
 
 def _all_loadings(price: Price) -> Decimal | None:
-    return price.evaluated and sum((each.amount or 0 for each in price.loadings), Decimal(0))
+    return price.evaluated and sum((each.amount or Decimal(0) for each in price.loadings), Decimal(0))
 
 
 def money_axis(evaluation: Evaluation) -> str:

@@ -16,8 +16,8 @@ _MOST_LINES = 24  # a row cannot be taller than 409 points, so longer text runs 
 _LETTER_COUNTRIES = ("US", "CA", "MX")
 _PAGE_HEIGHT = {False: 490, True: 740}  # printable points, by whether the page is upright
 _PAGE_WIDTH = {False: 725, True: 530}
-_POINTS_PER_DIGIT = 5.4
-_SMALLEST_SCALE = 0.65
+_POINTS_PER_DIGIT = 5.8  # LibreOffice prints columns wider than Excel does
+_SMALLEST_SCALE = 0.62
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class Sheet:
             self.worksheet.set_column(column, column, width)
         self.one_page = False
         # As many columns as stay legible on one printed page; paragraphs keep to them.
-        widest = 1.45 * _PAGE_WIDTH[upright] / _POINTS_PER_DIGIT
+        widest = 1.56 * _PAGE_WIDTH[upright] / _POINTS_PER_DIGIT
         self.across = min(max(sum(edge <= widest for edge in accumulate(widths)), labels + 1), len(widths))
         self._heights: list[float] = []
         self._with_next: set[int] = set()  # rows that no page may end on

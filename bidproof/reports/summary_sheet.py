@@ -35,7 +35,7 @@ def summary(sheet: Sheet, evaluation: Evaluation, links: Links) -> None:
     if out := content.exclusions(evaluation):
         sheet.heading("Who is out, and why")
         for name, why in out:
-            sheet.row([Cell(clip(name, 60), "bold"), Cell(why, span=sheet.across - 1)])
+            _exclusion(sheet, name, why.split("\n"))
     _bullets(sheet, "How close is it?", content.first_few(ranking.sensitivity.summary, 6, "Sensitivity"))
     conditions = content.first_few(content.conditions(evaluation), 7, "Open questions")
     _bullets(sheet, "Open conditions", conditions or ["None."] * bool(ranking.winner))
@@ -44,6 +44,12 @@ def summary(sheet: Sheet, evaluation: Evaluation, links: Links) -> None:
         sheet.paragraph(signature)
     for role in content.SIGNATORIES:
         sheet.row([role, Cell("Name, signature and date", "note right", span=sheet.across - 1)], "signature", least=28)
+
+
+def _exclusion(sheet: Sheet, name: str, reasons: Sequence[str]) -> None:
+    for number, reason in enumerate(reasons, 1):
+        label = Cell(clip(name, 60) if number == 1 else None, "bold")
+        sheet.row([label, Cell(reason, span=sheet.across - 1)], "cell" if number == len(reasons) else "")
 
 
 def _bullets(sheet: Sheet, title: str, items: Sequence[str]) -> None:

@@ -63,7 +63,7 @@ def make(folder):
 
 
 def email(body, sent):
-    return f"From: sales@vendor.example\nTo: buyer@buyer.example\nDate: {sent} 10:00:00 +0100\nSubject: Our bid\n\n{body}\n"
+    return f"From: sales@vendor.example\nDate: {sent} 10:00:00 +0100\nSubject: Our bid\n\n{body}\n"
 
 
 def desk(folder, name="Reviewer", **person):

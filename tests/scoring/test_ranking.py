@@ -114,3 +114,14 @@ def test_what_ifs_for_loadings_and_exchange_rates():
     found = rank(tender(fx={"EUR": 1}, award={"method": "lowest-price"}), [bare, entry("B", 100)])
     assert found.winner == "A"
     assert [each.kind for each in found.sensitivity.scenarios if each.changes] == ["loading", "exchange-rate"]
+
+
+@pytest.mark.parametrize(("price", "is_condition"), [(101, True), (500, False)])
+def test_a_rival_whose_answers_could_win_is_a_condition_of_the_award(price, is_condition):
+    criteria = {"acceptance": {"weight": 1, "measures": [{"rule": "burn-in"}]}}
+    bids = [entry("A", 100, findings=[finding("burn-in")]), entry("B", price, findings=[OPEN])]
+    found = rank(
+        tender(acceptance={"min_burn_in_hours": 48}, award={"criteria": criteria, "technical_weight": 0.5}), bids
+    )
+    condition = "B: Its answers could change the winner. It has yet to show: Burn-in."
+    assert (found.winner, condition in found.conditions) == ("A", is_condition)
