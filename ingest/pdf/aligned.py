@@ -63,7 +63,8 @@ def _header_depth(lines: list[Line], dividers: list[float]) -> int:
         over = [
             span.base for other in lines[:depth] for span in other.spans if span.x0 < first.x1 and first.x0 < span.x1
         ]
-        if not closed and (crosses or line.base - max(over, default=lines[depth - 1].base) > (1.7 if first.text[0].islower() else 1.45) * line.size):
+        pitch = (line.base - max(over, default=lines[depth - 1].base)) / line.size
+        if not closed and (crosses or pitch > (1.7 if first.text[0].islower() else 1.45)):
             break
         depth += 1
     return depth

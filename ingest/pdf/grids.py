@@ -106,7 +106,9 @@ def _webs(layer: Layer) -> list[_Web]:
     for web in webs:
         rect, known = web.rect, {rule.at for rule in web.verticals}
         # Captions break column rules into lengths that meet no other rule.
-        web.verticals += [rule for rule in loose if rule.at in known and holds(rect, rule.at, (rule.start + rule.end) / 2)]
+        web.verticals += [
+            rule for rule in loose if rule.at in known and holds(rect, rule.at, (rule.start + rule.end) / 2)
+        ]
     return webs
 
 
@@ -190,7 +192,7 @@ def _draft(layer: Layer, web: _Web, spans: list[Span]) -> Draft | None:
         if holds(rect, (span.x0 + span.x1) / 2, span.middle):
             bands[_slot(ys, span.middle)].append(span)
     lines = [to_lines(band, web.verticals) for band in bands]
-    if len(lines) == 1 and not (len(xs) > 3 and any(is_figure(span.text) for span in bands[0]) or len(lines[0]) > 4):
+    if len(lines) == 1 and not ((len(xs) > 3 and any(is_figure(span.text) for span in bands[0])) or len(lines[0]) > 4):
         return None  # boxed headings, with their table below
     strips, tall, crowded = _strips(lines, xs, owners)
     if crowded > 0.3 * sum(map(len, lines)) + 1:

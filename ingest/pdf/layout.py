@@ -9,13 +9,13 @@ from ingest.pdf.aligned import to_draft
 from ingest.pdf.draft import Draft
 from ingest.pdf.flows import side_by_side, to_flows
 from ingest.pdf.grids import find_grids
+from ingest.pdf.joining import Piece, joined
 from ingest.pdf.lines import to_lines
 from ingest.pdf.margins import Margins, without_counters
 from ingest.pdf.marks import BULLET, LABEL
 from ingest.pdf.paragraphs import Passage, Speller, to_passages
 from ingest.pdf.regions import Region, find_regions
 from ingest.pdf.shapes import Layer, Line, Span
-from ingest.pdf.joining import Piece, joined
 
 _GRID = "\ufffc"  # stands for a ruled table among the lines
 _DEEPEST_HEADING = 6

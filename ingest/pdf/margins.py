@@ -59,16 +59,12 @@ class Margins:
             inner = lines[at + 1] if at + 1 < len(lines) else None
             gap = abs(inner.base - line.base) / line.size if inner else 99
             numbered = bool(_PAGE_NUMBER.search(line.text)) and (gap > 2 or not is_figure(line.text))
-            if numbered and (gap > 2 or len(line.text) < 20):
-                yield line
-            elif (
-                self._recurs(layer, line, body_size)
-                and line.text not in self.inner
-                and not _is_tabular(line, gap, at_top)
+            running = line.text not in self.inner and not _is_tabular(line, gap, at_top)
+            if not (numbered and (gap > 2 or len(line.text) < 20)) and not (
+                running and self._recurs(layer, line, body_size)
             ):
-                yield line
-            else:
                 return
+            yield line
 
     def letterhead(self, layer: Layer, lines: list[Line]) -> int:
         """How many of the top lines the page has in common with others."""

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import pairwise
 
 from domain.base import knowledge
 from ingest.pdf.marks import BULLET, ENUMERATOR, LABEL
@@ -67,7 +68,7 @@ def _usual_pitch(lines: list[Line]) -> float:
     """The distance between the lines of a paragraph, in font sizes, as sentences that run on show it."""
     pitches = sorted(
         (line.base - above.base) / line.size
-        for above, line in zip(lines, lines[1:], strict=False)
+        for above, line in pairwise(lines)
         if line.spans[0].text[0].islower() and line.base > above.base + 0.8 * line.size
     )
     return min(pitches[len(pitches) // 2], 2.5) if pitches else 1.35
@@ -125,9 +126,9 @@ class Speller:
         parts = [lines[0].text]
         for line in lines[1:]:
             before, text = parts[-1], line.text
-            if len(before) < 2 or before[-1] != "-" or not before[-2].isalnum():
-                parts.append(" ")
-            elif (tail := line.spans[0].words[0]) in _hyphens()["conjunctions"]:
+            tail = line.spans[0].words[0]
+            hyphenated = len(before) > 1 and before[-1] == "-" and before[-2].isalnum()
+            if not hyphenated or tail in _hyphens()["conjunctions"]:
                 parts.append(" ")
             elif self._is_broken(before[:-1].rpartition(" ")[2], tail):
                 parts[-1] = before[:-1]

@@ -280,7 +280,9 @@ def _grow_up(region: Region, lines: list[Line], free: list[bool]) -> None:
 def _stack_top(lines: list[Line], free: list[bool], at: int) -> int:
     """The first of the lines that overlap in height, as those of vertically centred cells do."""
     top = at
-    while top > max(at - 6, 0) and free[top - 1] and lines[top].base - lines[top - 1].base < HALF_LINE * lines[top].size:
+    while (
+        top > max(at - 6, 0) and free[top - 1] and lines[top].base - lines[top - 1].base < HALF_LINE * lines[top].size
+    ):
         top -= 1
     return top
 

@@ -1,7 +1,7 @@
 """Which lines of a table make one row.
 
-Rules, spacing and the order of drawing decide where they can. Otherwise a row starts with its figures, and the way in which the
-text wraps shows whether they stand at the top, the middle or the bottom of the row.
+Rules, spacing and the order of drawing decide where they can. Otherwise a row starts with its figures, and the way in
+which the text wraps shows whether they stand at the top, the middle or the bottom of the row.
 """
 
 from collections import Counter
@@ -143,7 +143,9 @@ class Rows:
         held: set[int] = set()
         for strip in band:
             if figures := self.figures[id(strip)]:
-                near = bool(anchors) and (id(strip) in self.tied or strip.base - anchors[-1].base < HALF_LINE * strip.size)
+                near = bool(anchors) and (
+                    id(strip) in self.tied or strip.base - anchors[-1].base < HALF_LINE * strip.size
+                )
                 if anchors and (near or (self.staggered and not is_total(strip))) and not figures & held:
                     held |= figures
                 else:
@@ -169,7 +171,9 @@ class Rows:
         return [row for row in (band[:top], band[top:end], band[end:]) if row]
 
     def _is_footnote(self, strip: Strip, anchor: Strip) -> bool:
-        under_figures = [span for at, span in strip.cells.items() if at in anchor.cells and is_figure(anchor.cells[at].text)]
+        under_figures = [
+            span for at, span in strip.cells.items() if at in anchor.cells and is_figure(anchor.cells[at].text)
+        ]
         labelled = any(span.text.endswith(":") for span in under_figures)
         return id(strip) not in self.tied and (bool(strip.reach) or labelled)
 

@@ -82,7 +82,6 @@ class Line:
         return self.base - 0.3 * self.size
 
 
-
 class Rule(NamedTuple):
     """A horizontal or vertical line: where it lies across the page, and where it starts and ends."""
 

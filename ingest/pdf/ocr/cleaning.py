@@ -50,10 +50,9 @@ def _letters(grey: Grey) -> NDArray[np.int32]:
     short, long = found[:, 2:4].min(axis=1), found[:, 2:4].max(axis=1)
     found = found[(long >= 5) & (long < 120) & (short >= 2) & (long < 5 * short) & (found[:, 4] > 0.2 * short * long)]
     sizes = found[:, 2:4].max(axis=1)
-    if not len(found):
-        return found
-    usual = np.median(np.repeat(sizes, sizes))
-    return found[(sizes > 0.55 * usual) & (sizes < 2.2 * usual)]
+    usual = np.median(np.repeat(sizes, sizes)) if len(found) else 0
+    letters: NDArray[np.int32] = found[(sizes > 0.55 * usual) & (sizes < 2.2 * usual)]
+    return letters
 
 
 def count_letters(grey: Grey) -> int:
