@@ -4,13 +4,12 @@ import math
 import re
 from collections.abc import Container, Mapping, Sequence
 from decimal import Decimal
-from functools import reduce
 from typing import Any, get_args
 
 from pydantic import ValidationError
 
 from bidproof.people import Person
-from bidproof.tender_edit import Changes
+from bidproof.tender_edit import Changes, value_at
 from domain.base import BidproofError
 from domain.decision import DecisionRecord
 from domain.evaluation import Evaluation
@@ -104,7 +103,7 @@ def unchanged(changes: Changes, seen: Tender, now: Tender) -> None:
     """No one else has set the same keys since the person's page was loaded."""
     dumps = seen.model_dump(), now.model_dump()
     for path in changes:
-        before, after = (reduce(lambda within, key: (within or {}).get(key), path, dump) for dump in dumps)
+        before, after = (value_at(dump, path) for dump in dumps)
         if before != after:
             raise BidproofError(f"Someone changed {'.'.join(path)} a moment ago. Load the page again.")
 

@@ -17,6 +17,10 @@ MAY: dict[Role, tuple[Action, ...]] = {
 }
 
 
+def needs(action: Action) -> str:
+    return f"the {' or '.join(role for role, actions in MAY.items() if action in actions)} role"
+
+
 @dataclass(frozen=True)
 class Person:
     """Without sign-in, whoever has the machine has every role, and the name is only what they typed."""
@@ -30,7 +34,6 @@ class Person:
 
     def require(self, action: Action) -> None:
         if not self.may(action):
-            roles = " or ".join(role for role, actions in MAY.items() if action in actions)
-            raise BidproofError(f"This needs the {roles} role.")
+            raise BidproofError(f"This needs {needs(action)}.")
         if not self.name.strip():
             raise BidproofError("Enter your name first: every decision records who made it.")

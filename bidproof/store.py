@@ -75,6 +75,14 @@ def history(folder: Path) -> History:
         return Log(connection).history() if _format(connection, folder) else History()
 
 
+def length(folder: Path) -> int:
+    """How many decisions there are."""
+    if not (folder / FILE).exists():
+        return 0
+    with _connected(folder / FILE) as connection:
+        return connection.execute("SELECT count(*) FROM decisions").fetchone()[0] if _format(connection, folder) else 0
+
+
 @contextmanager
 def writing(folder: Path) -> Iterator[Log]:
     """One writer at a time; what it appends is kept whole or not at all."""

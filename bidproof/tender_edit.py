@@ -84,6 +84,11 @@ def with_changes(text: str, changes: Changes) -> str:
     return written.getvalue()
 
 
+def value_at(data: Any, path: tuple[str, ...]) -> Any:
+    """What a dumped tender holds under a key path; None where it is not set."""
+    return value_at(data.get(path[0]), path[1:]) if path and data is not None else data
+
+
 def criteria(tender: Tender) -> dict[str, Any]:
     """What the buyer has set. Defaults are left out, so that a key added by a later release changes nothing."""
     return tender.model_dump(mode="json", exclude_defaults=True)

@@ -32,11 +32,17 @@ def dashboard(
     folder: Annotated[Path, typer.Argument(metavar="[FOLDER]", help="A tender, or a folder of tenders.")] = Path(),
     port: PortOption = PORT,
     no_browser: NoBrowserOption = False,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="The address to serve on. Any but loopback needs --sign-in.")
+    ] = "127.0.0.1",
+    sign_in: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A TOML file naming the sign-in provider and people's roles.")
+    ] = None,
 ) -> None:
-    """Serve the dashboard on this machine."""
+    """Serve the dashboard: on this machine, or to a team with sign-in."""
     from ui.dashboard.server import serve
 
-    serve(folder, port=port, open_browser=not no_browser)
+    serve(folder, port=port, open_browser=not no_browser, host=host, sign_in=sign_in)
 
 
 def demo(port: PortOption = PORT, no_browser: NoBrowserOption = False) -> None:

@@ -1,0 +1,1 @@
+"""The dashboard. Pages only lay out what the application layer has worked out."""

@@ -1,0 +1,29 @@
+"""What is on screen is in the address, so that a refresh keeps it and a colleague can be sent it."""
+
+from urllib.parse import urlencode
+
+import streamlit as st
+
+
+def asked(name: str) -> str:
+    """One parameter of the address. Anyone can type there, so check it against what exists."""
+    return st.query_params.get(name, "")
+
+
+def to(page: str, **parameters: object) -> str:
+    """The address of another page of the same tender."""
+    return _address(page, {"tender": st.session_state.get("tender", ""), **parameters})
+
+
+def here(**changes: object) -> str:
+    """This page with some parameters changed; an empty one is dropped."""
+    return _address(st.session_state["page"], {**st.query_params.to_dict(), **changes})
+
+
+def go(address: str) -> None:
+    """Show another address on the next run."""
+    st.session_state["going"] = address
+
+
+def _address(page: str, parameters: dict[str, object]) -> str:
+    return f"/{page}?{urlencode({name: value for name, value in parameters.items() if value not in ('', None)})}"

@@ -1,0 +1,1 @@
+"""One module a page. Each is listed in `ui.dashboard.menu`."""

@@ -1,0 +1,29 @@
+// Hands clicks on the dashboard's own links to the server, remembers the typed name, and scrolls to marked evidence.
+export default function ({ data, setTriggerValue }) {
+  if (data.name) {
+    document.cookie = `${data.cookie}=${encodeURIComponent(data.name)}; path=/; max-age=31536000; samesite=strict`;
+  }
+  window.bidproofGo = (address) => setTriggerValue("go", address);
+  if (window.bidproofListening) return;
+  window.bidproofListening = true;
+
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest(".bp a[href^='/']");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    window.bidproofGo(link.getAttribute("href"));
+  });
+
+  const centre = () => {
+    for (const mark of document.querySelectorAll(".bp .scroll .focus:not([data-seen])")) {
+      const box = mark.closest(".scroll");
+      if (box.querySelector("img")?.complete === false) continue;
+      mark.dataset.seen = "";
+      const [inner, outer] = [mark.getBoundingClientRect(), box.getBoundingClientRect()];
+      if (inner.bottom > outer.bottom - 40) box.scrollTop += inner.top - outer.top - outer.height / 3;
+      if (inner.left > outer.right - 80) box.scrollLeft += inner.left - outer.left - outer.width / 3;
+    }
+  };
+  new MutationObserver(centre).observe(document.body, { childList: true, subtree: true });
+  document.addEventListener("load", centre, true);
+}
