@@ -24,7 +24,8 @@ _CODE = re.compile(r"(?=.*[\d-])[^\W_][\w./+#=:()-]{2,39}(?: +#?[A-Z0-9]{3})?|[A
 _SERIAL = re.compile(r"(?i)\(?(?:[a-z]{0,2}[.-]? ?\d{1,5}(?:[.-]\d{1,4}){0,4}[a-z]?|[a-z]|[ivx]{1,4})[.)]?")
 _LOOKALIKES = str.maketrans("OoQDIl|SsBZ;:", "0000111558" + "2,.")
 _SCALE = re.compile(
-    r"(?i)(?:\bin|\ben|\bx|[(₹$€£]|\brs\.?|\binr|\busd|\beur) ?(?P<word>la(?:kh|c)s?|crores?|cr|thousands?|millions?|mio|tsd)\b"
+    r"(?i)(?:\bin|\ben|\bx|[(₹$€£]|\brs\.?|\binr|\busd|\beur) ?"
+    r"(?P<word>la(?:kh|c)s?|crores?|cr|thousands?|millions?|mio|tsd)\b"
     r"|(?P<thousands>['’]000|\b000s\b|\b[kT](?:€|EUR\b|USD\b)|[$€£]k\b|\bx ?1[.,]?000\b)"
 )
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
+from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Literal
 
@@ -89,7 +90,7 @@ def _are_lots(old: Candidate, new: Candidate) -> bool:
     names = [(each.offer.name if old.file == new.file else PurePosixPath(each.file).stem) for each in (old, new)]
     first, second = map(words_of, names)
     lots = {"lot", "los", "perceel", "site", "schedule", "package", "campus", "location", "cluster", "rack"}
-    numbered = [{pair for pair in zip(words, words[1:], strict=False) if pair[0] in lots} for words in (first, second)]
+    numbered = [{pair for pair in pairwise(words) if pair[0] in lots} for words in (first, second)]
     return all(numbered) and numbered[0] != numbered[1]
 
 

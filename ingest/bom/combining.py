@@ -72,7 +72,7 @@ def _currency(kept: Sequence[Candidate], quotes: Sequence[Quote]) -> tuple[str |
     ranked = sorted(kept, key=lambda each: -each.worth)
     sign = ranked[0].offer.currency
     offers = [other.offer for each in ranked for other in (each, *each.also)]
-    named = {offer.currency: offer.currency_source for offer in reversed(offers) if offer.currency in CODES}
+    named = {code: offer.currency_source for offer in reversed(offers) if (code := offer.currency or "") in CODES}
     if sign in CODES:
         return sign, ranked[0].offer.currency_source
     for known in (named, {code: source for quote in quotes for code, source in quote.currencies.items()}):

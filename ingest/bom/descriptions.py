@@ -12,13 +12,15 @@ _LABELLED = re.compile(r"[A-Z][^:,;]{1,32}:(?: |$|\d+U)")
 _COUNTED = re.compile(r"\d{1,4} ?[x×] |(?:Two|Four|Six|Eight|Sixteen) ")
 _UNFINISHED = re.compile(r"(?i)(?:[,+&/(-]|\b(?:with|and|of|for|to|in|c/w|mit|und|met|en|avec|et))$")
 _PART_LINE = re.compile(
-    r"(?i)(?:(?:mfg|mfr|manufacturer)\.? ?)?\b(?:part|p/n|sku|art\.?-?nr|artikelnr|réf)\.? ?(?:no\.?|number|#)?[:#] ?(\S+)"
+    r"(?i)(?:(?:mfg|mfr|manufacturer)\.? ?)?"
+    r"\b(?:part|p/n|sku|art\.?-?nr|artikelnr|réf)\.? ?(?:no\.?|number|#)?[:#] ?(\S+)"
 )
 _ORDER_NOTE = re.compile(r"(?i)estimated (?:delivery|ship)|contract (?:#|no\b|code)|customer agreement")
 _TERM = re.compile(r"(?i)\b(\d{1,2})[ -]?(?=mo|maand|mnd|y(?:ea)?r|ja|ans?\b)(\w)")
 _WITHOUT_OPTIONS = re.compile(r"(?i)\b(?:excl\w*|without|ohne|zonder|hors|sans|before)\W+(?:\w+ )?opti")
 _OPTION_MARK = re.compile(
-    r"(?i)^\W*(?:option(?:al|eel|nel)?\b ?\w{0,2} ?[:–)\]-]|optional\b|optie ?\d? ?:|alternati\w+ ?\w{0,2} ?:|(?:bedarfs|eventual|alternativ)pos)"
+    r"(?i)^\W*(?:option(?:al|eel|nel)?\b ?\w{0,2} ?[:–)\]-]|optional\b|optie ?\d? ?:"
+    r"|alternati\w+ ?\w{0,2} ?:|(?:bedarfs|eventual|alternativ)pos)"
     r"|[(\[–-] ?(?:en )?opti(?:on|onal|oneel|onnel|e)[)\]]?\W*$|\(optional\)"
 )
 
@@ -36,7 +38,7 @@ def lines_of(cell: Cell) -> list[str]:
     for before, line in zip(["", *printed], printed, strict=False):
         room = len(before) + len(line.split()[0]) + 1 < width * 0.8
         marked = (
-            _LISTED.match(line) and not line.startswith(("+", "- ")) or _LABELLED.match(line) or is_order_note(line)
+            (_LISTED.match(line) and not line.startswith(("+", "- "))) or _LABELLED.match(line) or is_order_note(line)
         )
         unfinished = _UNFINISHED.search(before[-8:]) and not _LISTED.match(line)
         if lines and (unfinished or (wraps and not (marked or room or _is_list(printed[0], before, line)))):

@@ -8,8 +8,9 @@ from ingest.bom.arithmetic import ONE, ZERO
 from ingest.document import Place
 
 FigureKind = Literal["subtotal", "total", "net", "gross", "tax", "discount", "charge", "words", "other", "aside"]
-TOTALS = ("total", "net", "gross")
-SUMS = ("subtotal", *TOTALS)
+PriceState = Literal["priced", "blank", "nil", "included"]
+TOTALS: tuple[FigureKind, ...] = ("total", "net", "gross")
+SUMS: tuple[FigureKind, ...] = ("subtotal", *TOTALS)
 
 
 @dataclass(eq=False, slots=True)
@@ -28,7 +29,7 @@ class Item:
     factor: Decimal = ONE
     scale: Decimal = ONE
     sign: str | None = None
-    state: Literal["priced", "blank", "nil", "included"] = "blank"
+    state: PriceState = "blank"
     section: str = ""
     opens: bool = False  # the first row after a heading, a gap or a subtotal
     optional: bool = False

@@ -8,7 +8,7 @@ from ingest.bom.arithmetic import ONE, ZERO
 from ingest.bom.cells import is_code
 from ingest.bom.entries import SUMS, Entry, Figure, FigureKind, Item, figures_in, items_in
 from ingest.bom.figures import kind_of
-from ingest.bom.rows import systems_in
+from ingest.bom.sections import systems_in
 from ingest.bom.words import cued
 
 _RECENT = 50
@@ -61,7 +61,8 @@ def settle_lumps(entries: list[Entry]) -> list[Entry]:
             elif closed and not listed and not entry.optional and (tail or not counted):
                 entry = _as_figure(entry, "other")
         elif isinstance(entry, Item) and entry.unit_price and priced > 1 and kind_of(entry.title) in SUMS:
-            if any(_same(running - at, entry.unit_price) for at, _ in starts[-_RECENT:]):
+            repeats_a_sum = any(_same(running - at, entry.unit_price) for at, _ in starts[-_RECENT:])
+            if repeats_a_sum:
                 entry = replace(_as_figure(entry, "total"), systems=entry.quantity)
         if isinstance(entry, Item):
             if entry.opens or closed:
@@ -111,10 +112,7 @@ def _runs_under(items: list[Item]) -> Iterator[tuple[Item, list[Item]]]:
     head: Item | None = None
     run: list[Item] = []
     for item in items:
-        if priced:
-            leads = item.state == "priced"
-        else:
-            leads = bool(item.number) if numbered else _says_per_system(item)
+        leads = item.state == "priced" if priced else bool(item.number) if numbered else _says_per_system(item)
         if leads or (
             item.opens and (run or not head or item.section != head.section) and item.table == (head or item).table
         ):
@@ -146,7 +144,7 @@ def _link_rolled_up(entries: list[Entry]) -> None:
         if not isinstance(head, Item) or head.state != "priced" or head.worth <= 0:
             continue
         targets = {head.worth: ONE, **({head.unit_price: head.quantity} if head.unit_price and head.quantity else {})}
-        total, parts = ZERO, []
+        total, parts = ZERO, list[Item]()
         for at in range(index + 1, min(len(entries), index + _RECENT)):
             item = entries[at]
             if not isinstance(item, Item) or total >= head.worth or (parts and item.opens) or item.worth < 0:

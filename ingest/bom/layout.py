@@ -1,6 +1,6 @@
 """Giving each column its role. Header words propose, and quantity x price = amount decides."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import product
@@ -8,10 +8,12 @@ from typing import Literal
 
 from domain.lines import ColumnRole
 from domain.money import Mark
-from ingest.bom.arithmetic import ONE, multiplies
-from ingest.bom.cells import Row, decimal_mark, figure_in, percent_in, quantity_in
+from ingest.bom.arithmetic import ONE, ZERO, multiplies
+from ingest.bom.cells import Row, decimal_mark, figure_in, quantity_in
 from ingest.bom.columns import Column, columns_of, sample_rows
+from ingest.bom.factors import factors
 from ingest.bom.grids import Grid
+from ingest.bom.text_roles import text_roles
 
 Shape = Literal["priced", "lump-sums", "unpriced", "doubtful"]
 
@@ -19,7 +21,6 @@ Shape = Literal["priced", "lump-sums", "unpriced", "doubtful"]
 _AS_QUANTITY = {"quantity": 4, "quantity-per-system": 2, "systems": 2, "effort": 2, "term": -2, "": 0, "number": -1}
 _AS_PRICE = {"unit-price": 4, "price": 3, "amount": 0, "list-price": -1, "gross-price": -1, "": 0}
 _AS_AMOUNT = {"amount": 4, "price": 2, "unit-price": -1, "list-amount": -3, "gross": -2, "list-price": -4, "": 0}
-_PRICE_UNITS = {"c": 100, "h": 100, "m": 1000, "k": 1000, "mft": 1000, "cft": 100}
 _ALIKE = {("list-amount", "list-price"), ("gross", "gross-price")}
 _MOST_CANDIDATES = 6
 _TRIAL_ROWS = 30
@@ -72,41 +73,6 @@ class _Trial:
     proved: int = 0  # rows on which the arithmetic holds
     telling: int = 0  # those of them with a quantity other than one
     tried: int = 0
-
-
-def price_unit(text: str) -> Decimal | None:
-    """The 100 of a price per hundred."""
-    text = text.casefold().removeprefix("per").removeprefix("je").strip(" /").replace(",", "").replace(".", "")
-    count = _PRICE_UNITS.get(text) or next((n for n in (10, 100, 1000) if text.split()[:1] == [str(n)]), None)
-    return Decimal(count) if count else None
-
-
-def factors(
-    row: Row, columns: Sequence[Column], mark: Mark, quantity: Decimal, price: Decimal
-) -> Iterator[tuple[str, Decimal]]:
-    """What else in the row may multiply its quantity x price, and why."""
-    base = quantity * price
-    times: list[tuple[str, Decimal]] = []
-    less: list[Decimal] = []
-    for column in columns:
-        cell = row[column.index]
-        if column.hint in ("term", "systems", "effort") and (count := quantity_in(cell, mark)):
-            times += [(column.hint, count), *([("term", count / 12), ("term", count * 12)] * (column.hint == "term"))]
-        elif (column.hint == "unit" or column.said == {"each"}) and (per := price_unit(cell.text)):
-            times.append(("unit", 1 / per))
-        elif column.hint == "discount" and (off := abs(percent_in(cell.text) or figure_in(cell, mark) or 0)):
-            less += [1 - Decimal(off) / 100, ONE - off, 1 - abs(off / base), 1 - abs(off / price)]
-        elif column.hint in ("tax-rate", "tax") and (rate := percent_in(cell.text) or figure_in(cell, mark)):
-            times += [
-                ("tax", 1 + rate / 100),
-                ("tax", 1 + rate),
-                ("tax", 1 + rate / base),
-                ("tax", 1 + rate / 50),
-            ]  # the last is CGST + SGST
-    yield from times
-    for rest in (rest for rest in less if 0 <= rest < 1):
-        yield "discount", rest
-        yield from ((why, rest * factor) for why, factor in times)
 
 
 def _try(trial: _Trial, rows: Sequence[Row], columns: Sequence[Column], mark: Mark) -> tuple[float, _Trial]:
@@ -173,7 +139,7 @@ def _by_arithmetic(columns: Sequence[Column], rows: Sequence[Row], mark: Mark) -
 
 
 def _size(column: Column) -> Decimal:
-    return sum((abs(figure_in(cell) or 0) for cell in column.cells[:_TRIAL_ROWS]), Decimal(0))
+    return sum((abs(figure_in(cell) or ZERO) for cell in column.cells[:_TRIAL_ROWS]), ZERO)
 
 
 def _by_header(columns: Sequence[Column]) -> _Trial:
@@ -193,42 +159,6 @@ def _by_header(columns: Sequence[Column]) -> _Trial:
     if price and amount and price.hint == "list-price" and amount.hint != "list-amount":
         price = None
     return _Trial(quantity, price, amount)
-
-
-def _text_roles(columns: Sequence[Column]) -> dict[int, ColumnRole]:
-    """The description, the part number and the line number, among the columns that hold no figures."""
-    roles: dict[int, ColumnRole] = {}
-    filled = [column for column in columns if column.cells]
-    numbers = [c for c in filled if c.hint in ("number", "item", "", "section") and c.serials >= 0.7 and c.index <= 1]
-    if numbers:
-        roles[min(numbers, key=lambda column: column.hint != "number").index] = "number"
-    rest = [column for column in filled if column.index not in roles]
-    ranks = {"description": 4, "item": 3, "detail": 2, "": 1, "section": 1, "number": 0, "part": 0, "payment": 0}
-    wordy = [c for c in rest if c.hint in ranks and c.wordiness and (c.codes < 0.7 or c.hint == "description")]
-    if wordy:
-        most = max(column.wordiness for column in wordy)
-        chosen = max(
-            wordy,
-            key=lambda c: (ranks[c.hint] - 2.5 * (c.wordiness * 6 < most and c.hint != "description"), c.wordiness),
-        )
-        roles[chosen.index] = "description"
-    parts = [
-        c
-        for c in rest
-        if c.index not in roles
-        and (
-            c.hint == "part"
-            or (c.hint in ("item", "number", "maker", "") and c.codes >= 0.6 and (c.hint or c.figures < 0.9))
-        )
-        and (c.hint != "maker" or any(char.isdecimal() for cell in c.cells for char in cell.text))
-    ]
-    if parts:
-        chosen = max(parts, key=lambda c: (c.hint == "part", c.codes > 0.5, "maker" in c.said, c.figures < 0.9))
-        roles[chosen.index] = "part"
-    for column in wordy:
-        if column.index not in roles and column.hint in ("item", "description"):
-            roles[column.index] = "note"
-    return roles
 
 
 def _shape(trial: _Trial, columns: Sequence[Column], roles: Sequence[ColumnRole]) -> Shape | None:
@@ -281,7 +211,7 @@ def layout_of(grid: Grid, fallback: Mark = ".") -> Layout | None:
         (trial.amount, "amount"),
     )
     figures = {column.index: role for column, role in pairs if column}
-    chosen = figures | _text_roles([column for column in columns if column.index not in figures])
+    chosen = figures | text_roles([column for column in columns if column.index not in figures])
     roles = tuple(chosen.get(column.index) or _plain_role(column) for column in columns)
     shape = _shape(trial, columns, roles)
     return Layout(tuple(columns), roles, mark, shape) if shape else None
@@ -302,12 +232,11 @@ def _plain_role(column: Column) -> ColumnRole:
 
 def assigned_layout(grid: Grid, roles: Sequence[ColumnRole]) -> Layout:
     """The layout that a person chose. Missing roles are "ignore"."""
-    given = (*roles[: grid.width], *["ignore"] * (grid.width - len(roles)))
+    given: tuple[ColumnRole, ...] = tuple(roles[at] if at < len(roles) else "ignore" for at in range(grid.width))
     columns = tuple(
         column if role == "ignore" and column.hint in ("term", "systems") else replace(column, hint=role)
         for column, role in zip(columns_of(grid, sample_rows(grid)), given, strict=True)
     )
     priced = "unit-price" in given or "amount" in given
     named = "description" in given or "part" in given
-    chosen: tuple[ColumnRole, ...] = tuple(given)  # type: ignore[arg-type]
-    return Layout(columns, chosen, _mark(columns, "."), "doubtful" if not named else "priced" if priced else "unpriced")
+    return Layout(columns, given, _mark(columns, "."), "doubtful" if not named else "priced" if priced else "unpriced")

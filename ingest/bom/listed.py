@@ -21,12 +21,14 @@ _FORMS = [
     re.compile(rf"{_COUNT} (?P<text>.{{3,300}}?),? (?:@|at|à|je|zu je|ad) ?(?P<price>{_PRICE}){_EACH}{_TOTAL}", re.I),
     re.compile(rf"{_COUNT} (?P<text>.{{3,300}}?)[,:]? [–-]? ?(?P<price>{_PRICE}) (?:each|ea\.?){_TOTAL}", re.I),
     re.compile(
-        rf"(?P<text>.{{3,300}}?)[,:]? (?:[–-] )?(?:qty:? ?)?(?P<quantity>\d{{1,6}}) ?(?:nos\.? |pcs |units )?(?:(?P<at>@)|[x×]) ?"
+        rf"(?P<text>.{{3,300}}?)[,:]? (?:[–-] )?(?:qty:? ?)?(?P<quantity>\d{{1,6}}) ?"
+        r"(?:nos\.? |pcs |units )?(?:(?P<at>@)|[x×]) ?"
         rf"(?P<price>{_PRICE}){_EACH}{_TOTAL}",
         re.I,
     ),
     re.compile(
-        rf"(?P<text>.{{3,300}}?) (?P<quantity>\d{{1,6}})(?:[.,]00)? (?:[A-Za-z.]{{2,5}} )?(?P<price>{_PRICE}) (?P<amount>{_PRICE})"
+        rf"(?P<text>.{{3,300}}?) (?P<quantity>\d{{1,6}})(?:[.,]00)? (?:[A-Za-z.]{{2,5}} )?"
+        rf"(?P<price>{_PRICE}) (?P<amount>{_PRICE})"
     ),
     re.compile(rf"(?P<quantity>\d{{1,6}}) (?:x )?(?P<text>.{{3,300}}?) (?P<price>{_PRICE}) (?P<amount>{_PRICE})"),
 ]

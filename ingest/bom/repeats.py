@@ -111,7 +111,7 @@ def _unpriced_copies(tables: Sequence[Found]) -> list[Found]:
     priced = [found for found in tables if any(item.worth for item in items_in(found.entries))]
     itemised = [found for found in priced if found.layout.shape == "priced"]
     known = _sketches(itemised)
-    copies = []
+    copies: list[Found] = []
     printings: set[tuple[str, ...]] = set()
     for found in tables:
         items = items_in(found.entries)

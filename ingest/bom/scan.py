@@ -13,11 +13,13 @@ from domain.money import Mark
 from ingest.bom.arithmetic import ONE
 from ingest.bom.cells import decimal_mark, own_cells, row_text, scale_in
 from ingest.bom.entries import TOTALS, Entry, Figure, figures_in, items_in
+from ingest.bom.fields import Fields
 from ingest.bom.figures import row_figures, spelled_figures, text_figures
 from ingest.bom.grids import Grid, grids_of
 from ingest.bom.groups import link_components, settle_lumps
 from ingest.bom.layout import Layout, assigned_layout, layout_of
-from ingest.bom.rows import RowReader, Section
+from ingest.bom.rows import RowReader
+from ingest.bom.sections import Section
 from ingest.bom.words import cued
 from ingest.document import Document, Heading, Paragraph, Place, Table
 
@@ -136,7 +138,7 @@ class Scan:
         return before.layout if layout.at("quantity") == at else None
 
     def _read_items(self, found: Found) -> None:
-        reader = RowReader(found.layout, found.id, self._section, self._scale)
+        reader = RowReader(Fields(found.layout, self._scale), found.id, self._section)
         reader.read(found.grid.rows)
         found.entries, found.unread = settle_lumps(reader.entries), reader.unread
         self.entries += found.entries

@@ -28,9 +28,9 @@ def subtotal_slips(document: Document, entries: list[Entry], total: Figure | Non
             elif abs(computed - entry.amount) <= slack or round(running - entry.amount) in earlier:
                 agreeing += 1
             elif entry.kind != "gross" and computed / 3 < entry.amount < computed * 3:
-                sums = f"add up to {format_money(computed, currency)}, but {format_money(entry.amount, currency)} is stated"
+                added, stated = format_money(computed, currency), format_money(entry.amount, currency)
                 source = document.source(entry.place, entry.printed)
-                working = f'The lines above "{entry.label}" {sums}.'
+                working = f'The lines above "{entry.label}" add up to {added}, but {stated} is stated.'
                 slips.append(
                     Slip(
                         kind="sum",

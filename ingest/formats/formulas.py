@@ -127,7 +127,7 @@ class Calculator:
         if sheet not in self._sheets:
             raise FormulaError
         try:
-            moved = Translator.translate_range(address, context.down, context.across)
+            moved = Translator.translate_range(address, context.down, context.across)  # type: ignore[no-untyped-call]
             top, left, bottom, right = span(moved)
         except (TranslatorError, ValueError) as error:
             raise FormulaError from error

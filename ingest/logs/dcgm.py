@@ -1,8 +1,9 @@
 """`dcgmi diag`, as a table or as JSON.
 
 `failed_tests`, `warned_tests` and `skipped_tests` count tests, not GPUs. `hardware_tests` counts those beyond the
-software checks that ran. `passed` is absent where every hardware test was skipped or the table is cut off: "Successfully
-ran diagnostic" is printed for failed runs too, and proves nothing. Conditions: `gpu_count`, `level`, `complete`.
+software checks that ran. `passed` is absent where every hardware test was skipped or the table is cut off:
+"Successfully ran diagnostic" is printed for failed runs too, and proves nothing.
+Conditions: `gpu_count`, `level`, `complete`.
 """
 
 import re
@@ -15,8 +16,8 @@ SIGNS = ("Diagnostic", "Deployment", "DCGM")
 
 _STATUS = r"(Pass|Fail|Warn|Skip|Not Run)\b"
 _SOFTWARE = re.compile(
-    r"software|(?:deny|black)list|nvml|cuda \w+ librar|permissions|persistence|environment|page retire|graphics proc|inforom"
-    r"|fabric manager|sram"
+    r"software|(?:deny|black)list|nvml|cuda \w+ librar|permissions|persistence|environment|page retire|graphics proc"
+    r"|inforom|fabric manager|sram"
 )
 _TEST = (
     r"software|(?:Deny|Black)list|NVML Library|CUDA \w+ Library|Permissions and OS Blocks|Persistence Mode|Inforom"

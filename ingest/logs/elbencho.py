@@ -1,7 +1,8 @@
 """elbencho, as text, CSV or JSON.
 
-`read_gb_s` and `write_gb_s` are the "last done" figures: all hosts together, up to the slowest thread's end. Conditions:
-`nodes`, `duration_s`, `read_duration_s`, `write_duration_s`, `data_gb`, `block_bytes`, `random`, `direct_io` and `fsync`.
+`read_gb_s` and `write_gb_s` are the "last done" figures: all hosts together, up to the slowest thread's end.
+Conditions: `nodes`, `duration_s`, `read_duration_s`, `write_duration_s`, `data_gb`, `block_bytes`, `random`,
+`direct_io` and `fsync`.
 """
 
 import csv

@@ -33,7 +33,8 @@ _EVENT = (
     r"(?P<job>(?P<all>All clients: )?\(groupid=(?P<group>INT), jobs=(?P<jobs>INT)\): err= ?(?P<error>-?INT)"
     r"(?:[^\n]{0,200}?pid=INT: (?P<time>\w{3} \w{3} INT [\d:]{8}))?)"
     r"|(?P<status>Run status group (?P<summed>INT))"
-    rf"|\b(?P<way>read|write|READ|WRITE) ?: (?:IOPS=NUM[kM]?, |io={_AMOUNT}, )?(?:BW|bw|aggrb)= ?(?P<rate>{_AMOUNT})(?:/s)?"
+    rf"|\b(?P<way>read|write|READ|WRITE) ?: (?:IOPS=NUM[kM]?, |io={_AMOUNT}, )?"
+    rf"(?:BW|bw|aggrb)= ?(?P<rate>{_AMOUNT})(?:/s)?"
     rf"(?: \((?P<other>{_AMOUNT})(?:/s)?\))?(?:[^\n]{{0,160}}?(?P<ms>(?<!\d)INT)msec(?!, maxt))?"
 )
 _BEGIN = r"\(g=INT\): rw=|Starting INT (?:process|thread)|hostname=\S{1,99}, be=|\bfio -{1,2}\w|\[global\]|\bfio-\d\.\d"

@@ -1,8 +1,9 @@
 """IOR, as text or JSON.
 
 `read_gb_s` and `write_gb_s` are the mean of the repetitions, and `read_max_gb_s` and `write_max_gb_s` the best.
-Conditions: `nodes`, `ranks`, `duration_s`, `read_duration_s`, `write_duration_s`, `data_gb`, `block_bytes` (the transfer
-size), `random`, `direct_io`, `fsync`, `reordered` (no client reads back what it wrote), `errors` and `complete`.
+Conditions: `nodes`, `ranks`, `duration_s`, `read_duration_s`, `write_duration_s`, `data_gb`, `block_bytes` (the
+transfer size), `random`, `direct_io`, `fsync`, `reordered` (no client reads back what it wrote), `errors` and
+`complete`.
 """
 
 from collections.abc import Iterator

@@ -96,7 +96,7 @@ def _outcome(rows: list[re.Match[str]], part: str) -> Metrics:
 
 
 def _collective(row: re.Match[str] | None, head: str) -> str | None:
-    """As the log names it, or else from the ratio of bus to algorithm bandwidth, which is over 1 for all-reduce alone."""
+    """As the log names it, or from the ratio of bus to algorithm bandwidth, which only all-reduce has over 1."""
     ratio = float(row[6]) / float(row[5]) if row and float(row[5]) >= 0.5 else 0
     if ratio > 1.1:
         return "all_reduce"

@@ -1,7 +1,7 @@
 """nvidia-smi: the table, `-L`, `-q` (text and XML), `topo -m`, `dmon` and CSV queries.
 
-`gpu_count` is for one server, and MIG instances and processes do not add to it. `gpu_model`, `gpu_memory_gb` (binary, as
-GPUs are sold), `power_limit_w` and `driver` are given where the output shows them.
+`gpu_count` is for one server, and MIG instances and processes do not add to it. `gpu_model`, `gpu_memory_gb` (binary,
+as GPUs are sold), `power_limit_w` and `driver` are given where the output shows them.
 """
 
 import re
@@ -85,7 +85,10 @@ def _queries(text: str) -> Iterator[Run]:
 
 def _csv_queries(text: str) -> Iterator[Run]:
     """A query's rows are recognised by its field names, or with `noheader` by the command above them."""
-    header = rf"--query-gpu[=\s]([\w.,]{{1,4000}})|(?m:^)(?=.{{0,4000}}?(?:{_FIELD}|\buuid))([a-z_][\w.\[\]%/,\x20]{{5,4000}}+)\n"
+    header = (
+        r"--query-gpu[=\s]([\w.,]{1,4000})"
+        rf"|(?m:^)(?=.{{0,4000}}?(?:{_FIELD}|\buuid))([a-z_][\w.\[\]%/,\x20]{{5,4000}}+)\n"
+    )
     end = 0
     for found in pattern(header).finditer(text):
         names = [name.split("[")[0].strip().removeprefix("gpu_") for name in (found[1] or found[2]).split(",")]

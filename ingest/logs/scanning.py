@@ -54,7 +54,8 @@ def times(value: object, scale: float = 1) -> float | None:
 
 
 def whole(value: object) -> int | None:
-    return None if (number := times(value)) is None else int(number)
+    number = times(value)
+    return None if number is None else int(number)
 
 
 def size(text: str | None, base: int = 1024) -> int | None:
@@ -62,7 +63,8 @@ def size(text: str | None, base: int = 1024) -> int | None:
     found = pattern(r"(?i)(NUM) ?([kmgtp]?)(i?)").match(text or "")
     if not found:
         return None
-    return round(float(found[1]) * (1024 if found[3] else base) ** " kmgtp".index(found[2].lower() or " "))
+    unit: int = (1024 if found[3] else base) ** " kmgtp".index(found[2].lower() or " ")
+    return round(float(found[1]) * unit)
 
 
 def sections(start: str, text: str) -> Iterator[tuple[int, str]]:

@@ -78,7 +78,8 @@ def test_one_system_is_priced_and_the_total_multiplies_it(ending):
 def test_a_column_of_systems_multiplies():
     result = bom(
         workbook(
-            "Description | Qty per node | Nodes | Unit price | Amount\nGPU | 8 | 4 | 100.00 | 3,200.00\nCPU | 2 | 4 | 50.00 | 400.00"
+            "Description | Qty per node | Nodes | Unit price | Amount\n"
+            "GPU | 8 | 4 | 100.00 | 3,200.00\nCPU | 2 | 4 | 50.00 | 400.00"
         )
     )
     assert [line.count for line in result.lines] == [32, 8]
@@ -88,7 +89,8 @@ def test_a_column_of_systems_multiplies():
 def test_a_heading_multiplies_an_unpriced_list():
     result = bom(
         workbook(
-            "Part | Description | Qty\nGPU node x 4, each with:\nCH-1 | Chassis | 1\nGP-1 | GPU | 8\nNetwork\nSW-1 | Switch | 2"
+            "Part | Description | Qty\nGPU node x 4, each with:\n"
+            "CH-1 | Chassis | 1\nGP-1 | GPU | 8\nNetwork\nSW-1 | Switch | 2"
         )
     )
     assert [line.count for line in result.lines] == [4, 32, 2]
@@ -121,7 +123,8 @@ def test_prose_under_a_row_becomes_its_details(build):
 def test_wrapped_cells_are_joined():
     line = bom(
         pdf(
-            "Part | Description | Qty | Price\nSRV-8U-¶H200 | GPU server with two Xeon and a hot-¶swap supply, with¶8 x H200 | 4 | $10.00"
+            "Part | Description | Qty | Price\n"
+            "SRV-8U-¶H200 | GPU server with two Xeon and a hot-¶swap supply, with¶8 x H200 | 4 | $10.00"
         )
     ).lines[0]
     assert (line.part, line.description) == (

@@ -97,7 +97,7 @@ LAYOUTS = {
         2 | NDR cable 3 m | 8544 | 32 Nos | 125.50 | Nos | 4,016.00 | 361.44 | 361.44 | 4,738.88
         | Total | | 36 Nos | | | 10,04,016.00 | 90,361.44 | 90,361.44 | 11,84,738.88""",
     "per system and extended": """
-        No. | Part Number | Model | Description | Unit Qty. | Qty. | Unit Price¶(USD) | Total Price¶(USD) | Production LT¶(Days)
+        No. | Part Number | Model | Description | Unit Qty. | Qty. | Unit Price¶(USD) | Total Price¶(USD) | LT¶(Days)
         1 | 0231Y001 | SRV-8U | GPU server 8U | 1 | 4 | 250000 | 1000000 | 30
         2 | 0407Y002 | CBL-3M | NDR cable 3 m | 8 | 32 | 125.5 | 4016 | 14
         | | | Total | | | | 1004016 |""",
@@ -196,17 +196,28 @@ def test_layout(name, build):
 
 NOT_ITEMS = {
     "power": "Device | Qty | Watts each | Total\nGPU server | 4 | 10200 | 40800\nSwitch | 2 | 750 | 1500",
-    "power in kW": "Equipment | Quantity | Unit (kW) | Total (kW)\nGPU server | 4 | 10.20 | 40.80\nSwitch | 2 | 0.75 | 1.50",
-    "power in the cells": "Equipment | Qty | Each | Total\nGPU server | 4 | 10.2 kW | 40.8 kW\nSwitch | 2 | 0.75 kW | 1.5 kW",
+    "power in kW": (
+        "Equipment | Quantity | Unit (kW) | Total (kW)\nGPU server | 4 | 10.20 | 40.80\nSwitch | 2 | 0.75 | 1.50"
+    ),
+    "power in the cells": (
+        "Equipment | Qty | Each | Total\nGPU server | 4 | 10.2 kW | 40.8 kW\nSwitch | 2 | 0.75 kW | 1.5 kW"
+    ),
     "power in the quantity's row": "Item | Qty | Max power per unit | Total power\nGPU server | 4 | 10.20 | 40.80",
     "racks": "Rack | Contents | Qty | U\nR1 | GPU server | 2 | 16\nR2 | GPU server | 2 | 16",
     "compliance": "Clause | Requirement | Qty | Complied\n1 | GPU servers | 4 | Yes\n2 | Switches | 2 | Yes",
-    "milestones": "Milestone | % | Amount\nOrder | 30% | $300,000.00\nDelivery | 70% | $700,000.00\nTotal | | $1,000,000.00",
-    "instalments": "Description | Amount\n30% on order | $300,000\n60% on delivery | $600,000\n10% on acceptance | $100,000",
+    "milestones": (
+        "Milestone | % | Amount\nOrder | 30% | $300,000.00\nDelivery | 70% | $700,000.00\nTotal | | $1,000,000.00"
+    ),
+    "instalments": (
+        "Description | Amount\n30% on order | $300,000\n60% on delivery | $600,000\n10% on acceptance | $100,000"
+    ),
     "data sheet": "Feature | Specification\nGPUs | 8\nMemory | 2 TB\nPrice | $250,000",
     "benchmark": "Nodes | GPUs per node | GPUs | Bus bandwidth\n2 | 8 | 16 | 370.10\n4 | 8 | 32 | 365.25",
     "capacity": "Tier | Drives | TB each | Raw TB\nFlash | 24 | 15.36 | 368.64\nDisk | 60 | 20.00 | 1200.00",
-    "references": "Customer | System | Year | Value\nA bank | 64 GPUs | 2024 | $4,000,000\nA lab | 32 GPUs | 2025 | $2,000,000\nA mine | 8 GPUs | 2025 | $400,000",
+    "references": (
+        "Customer | System | Year | Value\nA bank | 64 GPUs | 2024 | $4,000,000\n"
+        "A lab | 32 GPUs | 2025 | $2,000,000\nA mine | 8 GPUs | 2025 | $400,000"
+    ),
     "cabling": "From | To | Cable | Qty\nNode | Leaf | NDR 3 m | 32\nLeaf | Spine | NDR 5 m | 32",
     "staffing": "Role | Name | Days\nManager | A. Person | 20\nEngineer | B. Person | 40",
     "turnover": "Financial year | Turnover (Rs. crore)\n2023-24 | 412.50\n2024-25 | 518.20\n2025-26 | 601.00",

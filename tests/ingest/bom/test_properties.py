@@ -18,7 +18,16 @@ HEADERS = {
     "price": ["Unit price", "Rate", "Einzelpreis", "Prijs", "P.U. HT", "Each", "Net"],
     "amount": ["Amount", "Ext. price", "Gesamtpreis", "Totaal", "Montant HT", "Line value"],
 }
-THINGS = ["GPU server", "Leaf switch", "Optic 400G", "Total Care support", "Delivery service", "Tax software", "Power shelf", "Unit price review"]
+THINGS = [
+    "GPU server",
+    "Leaf switch",
+    "Optic 400G",
+    "Total Care support",
+    "Delivery service",
+    "Tax software",
+    "Power shelf",
+    "Unit price review",
+]
 
 
 def random_quote(chance, slip):
@@ -42,7 +51,9 @@ def random_quote(chance, slip):
             amount = price * (count + (slip and len(lines) == 1))
             lines.append((count, price, amount))
             words = {"part": f"PN-{len(lines)}X", "description": chance.choice(THINGS), "number": len(lines)}
-            rows.append({**words, "quantity": count, "list": money(price * 2), "price": money(price), "amount": money(amount)})
+            rows.append(
+                {**words, "quantity": count, "list": money(price * 2), "price": money(price), "amount": money(amount)}
+            )
         if sections > 1:
             label = chance.choice(["Subtotal", "", f"Total group {section + 1}", f"Group {section + 1}"])
             rows.append({"description": label, "amount": money(sum(line[2] for line in lines[start:]))})
@@ -53,7 +64,10 @@ def random_quote(chance, slip):
     rows.append({"description": chance.choice(["Total", "Summe netto", "Totaal excl. btw"]), "amount": money(total)})
     if chance.random() < 0.5:
         tax = round(total / 5, 2)
-        rows += [{"description": "VAT 20%", "amount": money(tax)}, {"description": "Grand total", "amount": money(total + tax)}]
+        rows += [
+            {"description": "VAT 20%", "amount": money(tax)},
+            {"description": "Grand total", "amount": money(total + tax)},
+        ]
     return "\n".join(" | ".join(str(row.get(name, "")) for name in columns) for row in rows), lines, total
 
 
@@ -64,11 +78,31 @@ def test_random_quotes_are_read_as_they_were_made(slip, seeds=range(60)):
         text, lines, total = random_quote(chance, slip)
         result = bom(chance.choice([pdf, workbook])(text))
         assert [(line.quantity, line.unit_price, line.amount) for line in result.lines] == lines, text
-        assert (result.pricing.stated_total, result.pricing.check) == (total, "miscalculated" if slip else "agrees"), text
+        assert (result.pricing.stated_total, result.pricing.check) == (total, "miscalculated" if slip else "agrees"), (
+            text
+        )
         assert result.pricing.corrected_total == total - slip * lines[1][1], text
 
 
-ODD = ["", "0", "-1", "Total", "Qty", "Optional", "Included", "9" * 19, "0.0000001", "100%", "#REF!", "(", "¶", "1¶2", "x 0", "in crore", "1e999"]
+ODD = [
+    "",
+    "0",
+    "-1",
+    "Total",
+    "Qty",
+    "Optional",
+    "Included",
+    "9" * 19,
+    "0.0000001",
+    "100%",
+    "#REF!",
+    "(",
+    "¶",
+    "1¶2",
+    "x 0",
+    "in crore",
+    "1e999",
+]
 
 
 def test_damaged_tables_never_crash_and_always_survive_json(seeds=range(250)):

@@ -128,9 +128,18 @@ def test_words_that_agree_are_no_slip():
 @pytest.mark.parametrize(
     "text",
     [
-        "Item | Qty | Rate (Rs. in lakhs) | Amount (Rs. in lakhs)\nServer | 4 | 248.50 | 994.00\nSwitch | 3 | 27.85 | 83.56\nTotal | | | 1,077.56",
-        "(All amounts in Rs. lakh)\nItem | Qty | Rate | Amount\nServer | 4 | 248.50 | 994.00\nSwitch | 3 | 27.85 | 83.56\nTotal: 1,077.56",
-        "Item | Qty | Rate (Rs.) | Amount (in Lakhs)\nServer | 4 | 2,48,50,000 | 994.00\nSwitch | 3 | 27,85,000 | 83.56\nTotal | | | 1,077.56",
+        (
+            "Item | Qty | Rate (Rs. in lakhs) | Amount (Rs. in lakhs)\n"
+            "Server | 4 | 248.50 | 994.00\nSwitch | 3 | 27.85 | 83.56\nTotal | | | 1,077.56"
+        ),
+        (
+            "(All amounts in Rs. lakh)\nItem | Qty | Rate | Amount\n"
+            "Server | 4 | 248.50 | 994.00\nSwitch | 3 | 27.85 | 83.56\nTotal: 1,077.56"
+        ),
+        (
+            "Item | Qty | Rate (Rs.) | Amount (in Lakhs)\nServer | 4 | 2,48,50,000 | 994.00\n"
+            "Switch | 3 | 27,85,000 | 83.56\nTotal | | | 1,077.56"
+        ),
     ],
 )
 @pytest.mark.parametrize("build", [pdf, workbook])

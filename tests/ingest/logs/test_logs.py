@@ -44,7 +44,8 @@ write 1100 1100 0.01 1024 1024 0.1 9.8 0.1 10.0 1
 IOR_SUMMARY = """Summary of all tests:
 Operation Max(MiB) Min(MiB) Mean(MiB) StdDev Max(OPs) Min(OPs) Mean(OPs) StdDev Mean(s) Stonewall(s) Stonewall(MiB) \
 Test# #Tasks tPN reps fPP reord reordoff reordrand seed segcnt blksiz xsize aggs(MiB) API RefNum
-write 1100.00 900.00 1000.00 100.00 1100.00 900.00 1000.00 100.00 10.0 NA NA 0 8 4 2 1 1 1 0 0 1 1048576 4096 10000.0 POSIX 0
+write 1100.00 900.00 1000.00 100.00 1100.00 900.00 1000.00 100.00 10.0 NA NA 0 8 4 2 1 1 1 0 0 1 1048576 4096 \
+10000.0 POSIX 0
 """
 DCGM = """| Diagnostic | Result |
 | GPU Device IDs Detected | 2330,2330,23 |
