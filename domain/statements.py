@@ -18,6 +18,8 @@ class Rating(Model):
     unqualified_kw: float | None = None  # a draw that is called neither maximum nor typical
     rack_units: float | None = None
     weight_kg: float | None = None
+    # "total": the draws are for all such devices together. None: the name is a plural, and nothing says which.
+    scope: Literal["each", "total"] | None = "each"
     source: Source
 
 
@@ -77,13 +79,14 @@ Topic = Literal[
     "bare-compliance",  # "Complied" or "Noted" with no figure
     "test-on-offer",  # a benchmark was run on the offered configuration
     "test-elsewhere",  # a benchmark was run on another, or extrapolated
+    "answer",  # to a question of a clarification letter, for a person to judge
 ]
 
 
 class Passage(Model):
     topic: Topic
     source: Source
-    key: str = ""  # the fact that it bears on, if any
+    key: str = ""  # the fact that it bears on, if any; of an answer, the finding
 
 
 class Statements(Model):

@@ -36,6 +36,7 @@ class Device(Model):
     max_kw: float | None = None  # None where neither the bid nor the catalogue has a figure
     power_basis: Literal["stated"] | Grade | None = None
     power_source: Source | None = None
+    power_shared: bool = False  # `max_kw` is its share of one figure that the bid gives for several kinds of device
     typical_kw: float | None = None
     rack_units: float | None = None
     weight_kg: float | None = None
@@ -74,6 +75,7 @@ class LinkPart(Model):
     use: Literal["host", "uplink"] | None = None  # where the line says which links it serves
     end: Literal["switch", "host"] | None = None  # of a module
     match: str | None = None
+    single: bool = False  # its words rule out a twin-port part, as those of a QSFP one do
     source: Source
 
 

@@ -205,7 +205,7 @@ def supply(parts: list[LinkPart], speed: float, up_speed: float, *, generous: bo
         unrated = {"host": speed, "uplink": up_speed, None: fastest if generous else speed}[part.use]
         rate = unrated if part.form == "fibre" and part.links_each == 1 else part.gbit_s or unrated
         links = part.quantity * part.links_each * rate / speed
-        if generous and part.match is None and part.links_each == 1 and part.form != "fibre":
+        if generous and not (part.match or part.single) and part.links_each == 1 and part.form != "fibre":
             links *= 2
         if part.form == "module":
             totals["modules"] += links

@@ -10,7 +10,8 @@ COUNT = r"(?<![\w.,/+-])(\d{1,4}|" + "|".join(sorted(number_words(), key=len, re
 _DECIMAL = r"(?<![\d.,])(\d{1,4}(?:[.,]\d{1,3})?)"
 _GENERATIONS = {"xdr": 800, "ndr": 400, "hdr": 200, "edr": 100}
 _RATE = (
-    r"(?:(?:\d{1,3}/){0,3}(800|400|200|100|50|40|25|10|1)[ -]?(?:g(?:b(?:e|ps|it(?:/s)?|/s|ase-?\w*)?|ig(?:abit|e)?|e|t)?)"
+    r"(?:(?:\d{1,3}/){0,3}(800|400|200|100|50|40|25|10|1)[ -]?"
+    r"(?:g(?:b(?:e|ps|it(?:/s)?|/s|ase-?\w*)?|ig(?:abit|e)?|e|t)?)"
     r"|[xnhe]dr[ -]?([1248]00)(?![\d.])|(1[.,]6) ?t(?:b(?:ps|/s)?)?)(?![a-z])"
 )
 _SPEED = re.compile(rf"(?<![\d.,]){_RATE}")
@@ -20,7 +21,7 @@ _PORT_COUNT = re.compile(
     rf"(?:{COUNT}|\b(bi|mono|twin|double))[ -]?(?:(?:[xnhe]dr|[oq]sfp\S*) )?(?:ports?|poorte?n?|poorts|p|pt)(?![a-z])"
 )
 _PORT_WORDS = {"bi": 2, "twin": 2, "double": 2, "mono": 1}
-_HEIGHT = re.compile(r"(?<![\w.,/-])(\d{1,2}) ?-?(?:u|ru|he|ou)(?![a-z0-9.]\w|[a-z/])")
+_HEIGHT = re.compile(r"(?:(?<![\w.,/-])|(?<=\d[a-z]-))(\d{1,2}) ?-?(?:u|ru|he|ou)(?![a-z0-9.]\w|[a-z/])")
 _SIZE = re.compile(rf"{_DECIMAL} ?(gi?b|go|ti?b|to|g(?= (?:hbm|gddr|sxm|pcie|passive)))(?![a-z/])")
 _WATTS = re.compile(r"(?<![\d.,])(\d[.,]?\d{3}|\d{3}) ?w(?:att)?s?(?![a-z/])|(?<![\d.,])(\d(?:[.,]\d{1,2})?) ?kw\b")
 _REDUNDANCY = re.compile(r"(?<![\w.+])(\d{1,2}) ?\+ ?(\d{1,2})(?![\w+])")
@@ -38,6 +39,10 @@ _COUNT_AFTER = re.compile(
     r"(?<!pcie)(?<!gen\d)(?<!\.0) (?:x ?|qty:? ?)(2|4|8|10)(?![\w.,]| ?(?:gb|tb|pcie))|\bnvl(4|8)\b"
 )
 _NOT_A_COUNT = re.compile(r"(?:gaudi|gen|type|tier|slot|pcie|rev|config|nvlink|item|pos\.?|sxm|rtx)[ -]?$")
+_GPU_BY_ITS_MAKER = re.compile(
+    rf"(?:nvidia|amd|intel|instinct|huawei ascend) ((?:rtx )?[a-z]{{0,3}}\d{{2,4}}[a-z]{{0,2}}) "
+    rf"(?:\d{{2,3}} ?g[bo] )?{_GPU_WORD}"
+)
 MOST_GPUS = 72
 
 
@@ -83,10 +88,12 @@ def rack_units(text: str) -> int | None:
 
 
 def sizes_gb(text: str, terabyte: int = 1000) -> list[float]:
-    return [
-        float(re.sub("[.,]", "" if unit[0] == "g" and re.search(r"[.,]\d{3}", size) else ".", size)) * (terabyte if unit[0] == "t" else 1)
-        for size, unit in _SIZE.findall(text)
-    ]
+    """ "1.536 GB" has a thousands mark, and "1.92 TB" a decimal one."""
+    sizes = []
+    for size, unit in _SIZE.findall(text):
+        grouped = unit[0] == "g" and re.search(r"[.,]\d{3}", size)
+        sizes.append(float(re.sub("[.,]", "" if grouped else ".", size)) * (terabyte if unit[0] == "t" else 1))
+    return sizes
 
 
 def rating_kw(text: str) -> float | None:
@@ -120,12 +127,18 @@ def gpus_in(text: str, catalogue: Catalogue) -> int | None:
         rest = rest[_GPU_FILLER.match(rest).end() :]  # type: ignore[union-attr]
         if re.match(_GPU_WORD, rest) and not re.match(r"\S+ (?:slots?|bays?|ready|capable|nvlink br)", rest):
             unnamed.append(count_of(match[1]))
-        elif _starts_with_gpu(rest, catalogue):
+        elif _starts_with_gpu(rest, catalogue) or _GPU_BY_ITS_MAKER.match(text, match.end()):
             named.append(count_of(match[1]))
     counts = [count for count in named + unnamed if 0 < count <= MOST_GPUS]
     if not counts and catalogue.gpu_families(text) and (after := _COUNT_AFTER.search(text)):
         return int(after[1] or after[2])
     return counts[0] if counts else None
+
+
+def strange_gpu(text: str) -> str | None:
+    """The "R200" of "NVIDIA R200 GPU", for a model that the catalogue lacks."""
+    match = _GPU_BY_ITS_MAKER.search(text)
+    return match[1].upper() if match else None
 
 
 def _starts_with_gpu(text: str, catalogue: Catalogue) -> bool:

@@ -9,6 +9,7 @@ from ingest.parts import figures
 from ingest.parts.vocabulary import says
 
 Form = Literal["module", "fibre", "copper", "active-optical"]
+_CAGE_TO_CAGE = re.compile(r"osfp (?:to|-) (?:[24] ?x ?)?[oq]sfp")
 _SPLIT = re.compile(r"\b1 ?(?::|to|-to-) ?([24])\b|\bto ([24]) ?x")
 
 
@@ -62,11 +63,13 @@ def _links(text: str, form: Form | None) -> tuple[int, float | None]:
     if not speeds:
         return 2 if says("twin", text) else ways, None
     fastest = max(speeds)
+    if form != "module" and _CAGE_TO_CAGE.search(text) and not re.search(r"\d00|1[.,]6", text):
+        # With no figure, "NDR" is the speed of a link, and a switch's OSFP cage holds two.
+        return max(ways, 2), 2 * fastest / max(ways, 2)
     infiniband_pair = fastest == 1600 or (fastest == 800 and re.search(r"\bndr", text) is not None)
     if says("twin", text) or infiniband_pair:
-        return 2, fastest / 2 if (
-            fastest >= 800 and not re.search(r"(?<![\d.])800.*xdr|xdr(?!.*1[.,]6)", text)
-        ) or fastest == 1600 else fastest
+        is_of_the_pair = fastest == 1600 or (fastest == 800 and "xdr" not in text)
+        return 2, fastest / 2 if is_of_the_pair else fastest
     return ways, min(speeds) if len(set(speeds)) > 1 and ways > 1 else fastest / ways
 
 
@@ -79,6 +82,5 @@ def adapter_ports(text: str, match: str | None, catalogue: Catalogue) -> tuple[i
         if stated[0].count <= 4 and not (one_port and fastest > stated[0].gbit_s):
             return stated[0].count, stated[0].gbit_s
     speeds = figures.speeds(text)
-    return figures.port_count(text) or (entry.ports if entry else 1), max(
-        speeds
-    ) if speeds else entry and entry.port_gbit_s
+    speed = max(speeds) if speeds else entry.port_gbit_s if entry else None
+    return figures.port_count(text) or (entry.ports if entry else 1), speed

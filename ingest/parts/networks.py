@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from domain.catalogue import Catalogue
 from domain.lines import Network, Tier
 from ingest.parts import figures, links, roles
-from ingest.parts.items import Item
+from ingest.parts.item import Item
 from ingest.parts.vocabulary import cue, plain, says
 
 SLOWEST_FABRIC = 100  # Gb/s; anything slower is taken for a management or user network
@@ -55,6 +55,8 @@ def top_speed(switch: Item, catalogue: Catalogue) -> int | None:
     if switch.match in catalogue.switches:
         return max(catalogue.switches[switch.match].ports)
     text = all_words(switch)
+    if "100/1000" in text:
+        return 1
     if ports := figures.ports_at_speed(text):
         return max(ports, key=lambda group: group.count).gbit_s
     return next(iter(figures.speeds(text)), 1 if re.search(r"\b(24|48)g\b|base-?t\b", text) else None)
@@ -90,6 +92,9 @@ def tier_split(switch: Item) -> dict[Tier, int]:
     for match in re.finditer(rf"{figures.COUNT} ?x? (?:as |als )?([a-z-]+)", text):
         if tier := tier_named(match[2]):
             split[tier] = figures.count_of(match[1])
+    if sum(split.values()) != switch.installed:
+        after = re.findall(r"([a-z]+)(?: switch(?:es)?)?(?: ?x ?|: ?| ?= ?| \()(\d{1,3})\b", text)
+        split = {tier: int(count) for word, count in after if (tier := tier_named(word))}
     return split if len(split) > 1 and sum(split.values()) == switch.installed else {}
 
 
@@ -246,5 +251,6 @@ def _find_compute_adapters(
         if bandwidth:
             best = max(bandwidth, key=bandwidth.__getitem__)
             for adapter in bandwidth:
-                if adapter.text.split(" (")[0] == best.text.split(" (")[0] and (adapter is best or adapter.quote):
+                alike = adapter.text.split(" (")[0] == best.text.split(" (")[0] and adapter.count == best.count
+                if adapter is best or (alike and adapter.quote):  # cards may be listed one to a line
                     adapter.network = "compute"

@@ -8,7 +8,8 @@ from ingest.parts.figures import COUNT, count_of
 from ingest.parts.vocabulary import plain
 
 _BREAK = re.compile(
-    r"[,;:](?!\d)|(?<!nos)(?<!pcs)(?<! no)(?<!incl)\. | [+&] | - |\|| (?:with|having|comprising|w/|c/w|and|plus|incl\.?|including|mit|und|met|en|avec|et) "
+    r"[,;:](?!\d)|(?<!nos)(?<!pcs)(?<! no)(?<!incl)\. | [+&] | - |\|"
+    r"| (?:with|having|comprising|w/|c/w|and|plus|incl\.?|including|mit|und|met|en|avec|et) "
     r"|(?<=[a-z)]) (?=\d{1,2} ?x (?!\d{2,3} ?g(?:be|b/s)?\b))"
 )
 _BRACKETED = re.compile(r"\([^()]{0,120}\)")

@@ -41,11 +41,12 @@ _CONTENTS = {
     "gpu": _INSIDE,
     "server": (*_INSIDE, "adapter", "gpu", "part", "nothing"),
     "switch": (*_INSIDE, "server", "nothing"),
-    "adapter": (*_INSIDE, "server", "switch", "nothing"),
+    "adapter": (*_INSIDE, "server", "tray", "switch", "nothing"),
     "optic": (*_INSIDE, "server", "switch", "adapter"),
     "cable": (*_INSIDE, "server", "switch", "adapter"),
 }
 _LONGEST_HEAD = 8  # segments
+_RACK_HEIGHT = 20  # in U; no server is as tall
 
 
 @cache
@@ -81,7 +82,7 @@ def role_of(text: str, part: str, catalogue: Catalogue) -> str:
     if says("service_part", part):
         return "support"
     role, words = _read(text, part, catalogue)
-    if role in ("gpu", "cpu") and _is_whole_server(text, catalogue):
+    if _is_whole_server(role, cue("purpose").split(text)[0], catalogue):
         role = "server"
     return _purpose(words, text, part, catalogue) if role == "server" else role
 
@@ -103,7 +104,10 @@ def _read(text: str, part: str, catalogue: Catalogue) -> tuple[str, str]:
     if hinted:
         return hinted
     words = head(text)
-    role = _named_role(part, catalogue, gpus=False) or _first_role(words, weak=True) or _first_role(part, weak=True)
+    hint = _first_role(words, weak=True)
+    # A maker's part number for a drive may begin with that of the server that it fits.
+    is_inside = hint in _INSIDE and not says("host", text)
+    role = (not is_inside and _named_role(part, catalogue, gpus=False)) or hint or _first_role(part, weak=True)
     if role in (None, "server", "gpu") and not has_figures(text) and says("term", text):
         role = "licence"
     return role or "other", words
@@ -113,7 +117,17 @@ def _hinted_role(words: str, text: str) -> str | None:
     role = _first_role(words, weak=True)
     if role == "server":
         return role if has_figures(text) else None
+    if role is None:
+        return _role_by_ports(words)
     return role if role in ("optic", "cable", "adapter", "switch") else None
+
+
+def _role_by_ports(words: str) -> str | None:
+    """A model's name and its ports, with no word for what it is: "DS4000 32x400G" or "P2100G 2x100GbE"."""
+    ports = figures.ports_at_speed(words)
+    if not ports or words[0].isdigit():
+        return None
+    return "switch" if ports[0].count >= 16 else "adapter" if ports[0].count <= 2 and "sfp" not in words else None
 
 
 def _named_role(text: str, catalogue: Catalogue, gpus: bool = True) -> str | None:
@@ -136,15 +150,24 @@ def has_figures(text: str) -> bool:
     return bool(counted or figures.sizes_gb(text) or figures.rack_units(text) or figures.port_count(text))
 
 
-def _is_whole_server(text: str, catalogue: Catalogue) -> bool:
-    """GPUs together with processors, or in a box of some height, are a server even where no word says so."""
-    has_gpus = catalogue.gpu_families(text) or figures.gpus_in(text, catalogue)
-    has_host = re.search(r"xeon|epyc|\bcpus?\b|\bddr[45]|\bram\b", text) or (figures.rack_units(text) or 0) > 1
-    return bool(has_gpus and has_host)
+def _is_whole_server(role: str, text: str, catalogue: Catalogue) -> bool:
+    """Whether what a row holds makes it a server, even where no word says so."""
+    height = figures.rack_units(text) or 0
+    if role == "rack":  # "C885A Rack" is a rack-mounted server
+        return bool(catalogue.find("servers", head(text))) and has_figures(text) and height < _RACK_HEIGHT
+    if role not in ("gpu", "cpu", "other"):
+        return False
+    has_host, gpus = says("host", text), figures.gpus_in(text, catalogue) or 0
+    if gpus or catalogue.gpu_families(text):
+        has_ports = gpus > 1 and bool(figures.ports_at_speed(text))
+        return has_host or height > 1 or has_ports or (role == "other" and gpus > 1)
+    return has_host and 0 < height < _RACK_HEIGHT and not text.startswith(("intel", "amd"))
 
 
 def _purpose(words: str, text: str, part: str, catalogue: Catalogue) -> str:
     holds_gpus = bool(catalogue.gpu_families(text) or figures.gpus_in(text, catalogue))
+    if re.search(r"nvl ?(72|36) rack", words):
+        return "gpu-server"
     for scope in (words, text):
         if says("cpu_only", scope):
             holds_gpus = False

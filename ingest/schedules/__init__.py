@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from domain.facts import Claim
 from domain.statements import PortMapRow, RackPlan, Rating, Statements
 from ingest.document import Document
+from ingest.parts.joint import joint_roles
 from ingest.parts.vocabulary import plain
 from ingest.schedules import ports, racks, ratings, sentences
 from ingest.schedules.contents import device_role
@@ -18,6 +19,11 @@ def read_schedules(document: Document) -> Statements:
         plans = _with_table(tables.racks, found.racks)
         tables = (tables + found).model_copy(update={"racks": plans})
     said_plans, said_ratings = _in_sentences(document)
+    # A row of two cells may have been read by its column already.
+    read = {(each.max_kw, each.typical_kw) for each in (*tables.ratings, *said_ratings)}
+    said_ratings += [
+        each for each in sentences.labelled_ratings(document) if (each.max_kw, each.typical_kw) not in read
+    ]
     return Statements(
         claims=(*tables.claims, *_heaviest_rack(tables.racks), *_gpu_server(tables.ratings)),
         ratings=(*tables.ratings, *said_ratings),
@@ -45,7 +51,9 @@ def _schedules(document: Document) -> Iterator[tuple[Grid, Statements]]:
             continue
         plans, rated = racks.schedule_in(grid) or ([], _ratings(grid))
         turned = on_its_side(grid)
-        port_map = ports.port_map_in(grid) or (ports.port_map_in(turned) if turned else [])
+        port_map = (
+            ports.port_map_in(grid) or ports.connections_in(grid) or (ports.port_map_in(turned) if turned else [])
+        )
         claims = (*ports.link_claims(grid), *_total(grid, plans, rated))
         if plans or rated or port_map or claims:
             yield grid, Statements(claims=claims, ratings=tuple(rated), racks=tuple(plans), port_map=tuple(port_map))
@@ -74,14 +82,15 @@ def _with_table(plans: tuple[RackPlan, ...], new: tuple[RackPlan, ...]) -> tuple
 
 def _total(grid: Grid, plans: Sequence[RackPlan], rated: Sequence[Rating]) -> Iterator[Claim]:
     by_rack = sum(plan.count * (plan.stated_kw or 0) for plan in plans)
-    whole_system = plans or (len(rated) > 2 and not any(says("inner_part", plain(rating.name)) for rating in rated))
+    enough = len(rated) > 2 or any(len(joint_roles(plain(rating.name))) > 1 for rating in rated)
+    whole_system = plans or (enough and not any(says("inner_part", plain(rating.name)) for rating in rated))
     if whole_system:
         yield from ratings.total_claims(grid, by_rack or sum((r.quantity or 1) * (r.max_kw or 0) for r in rated))
 
 
 def _gpu_server(rated: Sequence[Rating]) -> Iterator[Claim]:
     """A table's row that is plainly the one kind of GPU server. Other names are joined to the BOM later."""
-    servers = [r for r in rated if r.max_kw and device_role(plain(r.name)) == "gpu-server"]
+    servers = [r for r in rated if r.max_kw and r.scope == "each" and device_role(plain(r.name)) == "gpu-server"]
     if len({rating.max_kw for rating in servers}) == 1 and (kw := servers[0].max_kw or 0) and 2 < kw < 40:
         yield Claim(key="compute.node_max_kw", value=kw, source=servers[0].source, confidence=0.97)
 

@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 from domain.catalogue import built_in
 from domain.statements import RackItem
 from ingest.parts import networks, phrases, roles
 from ingest.parts.figures import COUNT, count_of
+from ingest.parts.joint import joint_roles
 from ingest.parts.vocabulary import plain
 from ingest.schedules import words
 from ingest.schedules.words import says
@@ -14,16 +16,19 @@ from ingest.schedules.words import says
 RACK_WORD = r"(?:racks?|cabinets?|cabs?|positions?|\w*schranke?|kast(?:en)?|baies?|armoires?)"
 _DEVICES = roles.SERVERS | {"switch", "cdu", "rear-door"}
 _RANGE = re.compile(
-    r"(?<![\w-])([a-z]{0,8}[ -]?)(\d{1,3})( ?(?:-|\.\.\.?) ?| (?:to|through|bis|t/m|tot|a) )([a-z]{0,8}[ -]?)(\d{1,3})(?![\w-])"
+    r"(?<![\w-])([a-z]{0,8}[ -]?)(\d{1,3})( ?(?:-|\.\.\.?) ?| (?:to|through|bis|t/m|tot|a) )"
+    r"([a-z]{0,8}[ -]?)(\d{1,3})(?![\w-])"
 )
 _TIMES = re.compile(
-    rf"^{COUNT} ?x? (?:[a-z-]+ ){{0,2}}(?:{RACK_WORD}|leaves|leafs|spines|switches)\b|\((?:x ?(\d+)|(\d+) ?(?:x|{RACK_WORD}|nos?\.?|off))\)|\bx ?(\d{{1,3}})$"
+    rf"^{COUNT} ?x? (?:[a-z-]+ ){{0,2}}(?:{RACK_WORD}|leaves|leafs|spines|switches)\b"
+    rf"|\((?:x ?(\d+)|(\d+) ?(?:x|{RACK_WORD}|nos?\.?|off))\)|\bx ?(\d{{1,3}})$"
 )
 _NEW_LINE = re.compile(r"(?<![x×,+])\n(?=\d{1,3} ?[x×]? [A-Za-z]|[-•*] )")
 _SEPARATOR = re.compile(r"[,;](?!\d)|\+| & |\b(?:and|plus|und|sowie|en|et|with their|with its)\b", re.IGNORECASE)
 _BRACKETS = re.compile(r"\(([^()]{0,80})\)")
 _FILLER = re.compile(
-    r"^(?:(?:the|both|all|its|their|remaining|other|die|der|das|de|het|les|la|le) )+|(?: (?:each|apiece|only|per \w+|in each|elk|chacune?))+$"
+    r"^(?:(?:the|both|all|its|their|remaining|other|die|der|das|de|het|les|la|le) )+"
+    r"|(?: (?:each|apiece|only|per \w+|in each|elk|chacune?))+$"
 )
 _BRACKET_FIGURE = re.compile(
     rf"(?:je |a |at |max\.? )?({words.NUMBER}) ?({words.UNIT})?(?![\w.,])(?! ?(?:u|x|ports?|kg)\b)"
@@ -55,7 +60,7 @@ def _span(prefix: str, first: str, mark: str, second_prefix: str, last: str) -> 
         and not second_prefix
         and (
             (len(last) > 1 and last[0] == "0" != first[0])
-            or (len(prefix) > 1 and not re.fullmatch(rf"{RACK_WORD}|lea\w+|spines?", prefix))
+            or (len(prefix) > 1 and not re.fullmatch(rf"{RACK_WORD}|lea\w+|spine|node|server|host|gpu|\w+s", prefix))
         )
     )
     if is_name or (second_prefix and second_prefix != prefix) or int(last) <= int(first):
@@ -99,6 +104,15 @@ def device_role(name: str) -> str | None:
     """The kind of device that a plain name is, if its words show one."""
     role = roles.role_of(name.replace("switches", "switch"), "", built_in())
     return role if role in _DEVICES else "switch" if networks.tier_named(name) else None
+
+
+def scope_of(name: str, wording: str) -> Literal["each", "total"] | None:
+    """Whether a draw printed with a plain name is for one device. `wording` is the text around the figure."""
+    if says("per_unit", wording):
+        return "each"
+    if says("in_total", wording) or says("collective", name) or len(joint_roles(name)) > 1:
+        return "total"
+    return None if re.search(r"[a-z]{3}s\b", name.split(" with ")[0]) else "each"
 
 
 def is_device(name: str) -> bool:

@@ -15,10 +15,11 @@ from ingest.schedules.words import Level, says
 Row = tuple[Cell, ...]
 WIDEST = 80  # columns; and the most rows of a table that is also read turned on its side
 _LONGEST_HEADER = 90
+_QUALIFIERS = ("maximum", "typical", "per_unit", "in_total", "not_a_draw", "downlinks", "uplinks", "weight", "height")
 _ONLY_FIGURE = re.compile(r"[~<≤]? ?\d[\d.,' ]*(?:k?w|kva|kg|lbs?|r?u|he|btu/hr?|%)?(?: each)?")
 _SCHEDULE_WORD = re.compile(
-    r"k?w\b|kva|watt|btu|power|draw|load|peak|max|typ|weight|rack|cab|position|schrank|kast|baie|up ?-?link|down|ports|links"
-    r"|leistung|verbr|vermogen|puissance|consom|gewicht|poids|\b[a-z]{1,3}-?0?1\b"
+    r"k?w\b|kva|watt|btu|power|draw|load|peak|max|typ|weight|rack|cab|position|schrank|kast|baie"
+    r"|up ?-?link|down|ports|links|cables|facing|spine|\bto\b|leistung|verbr|vermogen|puissance|consom|gewicht|poids|\b[a-z]{1,3}-?0?1\b"
 )
 
 
@@ -38,6 +39,14 @@ class Grid:
             if says(name, header) and not any(says(other, header) for other in unless):
                 return index
         return None
+
+    def keeping(self, columns: Sequence[int]) -> "Grid":
+        return replace(
+            self,
+            headers=tuple(self.headers[index] for index in columns),
+            titles=tuple(self.titles[index] for index in columns),
+            rows=tuple(tuple(row[index] for index in columns) for row in self.rows),
+        )
 
     def source(self, row: Row, column: int | None = None) -> Source:
         cell = row[column] if column is not None else next((cell for cell in row if cell.text), row[0])
@@ -127,7 +136,7 @@ def _texts(blocks: Sequence[Block]) -> Iterator[str]:
 def _grids(document: Document, rows: Sequence[Row], around: tuple[str, ...]) -> Iterator[Grid]:
     at = 0
     while at < len(rows):
-        if not _is_header(rows[at]):
+        if not (_is_header(rows[at]) or (at == 0 and _heads_devices(rows))):
             at += 1
             continue
         start = at + 1
@@ -161,22 +170,17 @@ def _is_header(row: Row) -> bool:
     return len(filled) >= 2 and _is_words(row) and bool(_SCHEDULE_WORD.search(plain(" | ".join(filled))))
 
 
+def _heads_devices(rows: Sequence[Row]) -> bool:
+    """A first row of devices' names, over rows that are each labelled with a kind of figure."""
+    labels = [plain(row[0].text) for row in rows[1:WIDEST]]
+    return len(_filled(rows[0])) >= 2 and _is_words(rows[0]) and any(says("power", label) for label in labels)
+
+
 def _continues_header(header: Row, row: Row) -> bool:
     """A second header row qualifies the first: "Typical" and "Maximum" under "Power (W)", or units."""
     own = [plain(cell.text) for cell, above in zip(row, header, strict=True) if cell.text and cell.text != above.text]
-    qualifiers = (
-        "maximum",
-        "typical",
-        "per_unit",
-        "in_total",
-        "not_a_draw",
-        "downlinks",
-        "uplinks",
-        "weight",
-        "height",
-    )
     fitting = [
-        text for text in own if len(text) < 25 and (words.unit_of(text) or any(says(q, text) for q in qualifiers))
+        text for text in own if len(text) < 25 and (words.unit_of(text) or any(says(q, text) for q in _QUALIFIERS))
     ]
     return _is_words(row) and bool(own) and len(fitting) == len(own) and not any(c.isdigit() for c in "".join(own))
 
@@ -199,14 +203,13 @@ def _ends(rows: Sequence[Row], at: int, start: int) -> bool:
 
 
 def power_columns(grid: Grid) -> list[PowerColumn]:
-    """The columns that hold a draw. Heat is the same figure in other units, and is used only where there is no other."""
+    """The columns that hold a draw. Heat is the same figure in other units, and is used only in want of one."""
     electrical: list[PowerColumn] = []
     heat: list[PowerColumn] = []
     for index, header in enumerate(grid.headers):
         cells = [plain(row[index].text) for row in grid.rows[:12] if row[index].text]
-        in_cells = 2 * sum(
-            bool((figure := words.figure_in(text)) and words.unit_of(figure[1])) for text in cells
-        ) > len(cells) - 2 and any(map(words.POWER.search, cells))
+        with_units = sum(bool((figure := words.figure_in(text)) and words.unit_of(figure[1])) for text in cells)
+        in_cells = 2 * with_units > len(cells) - 2 and any(map(words.POWER.search, cells))
         unit = words.unit_of(header)
         if not unit and not in_cells and (says("power", header) or words.level_of(header)):
             unit = next(filter(None, map(_unit_in_title, grid.context)), None) if not says("weight", header) else None

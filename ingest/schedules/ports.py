@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from domain.facts import Claim
+from domain.lines import Tier
 from domain.statements import PortMapRow
 from ingest.parts import figures, networks, vocabulary
 from ingest.parts.vocabulary import plain
@@ -12,48 +13,89 @@ from ingest.schedules.grids import Grid, Row, text_of, whole_number
 from ingest.schedules.ratings import quantity_column
 from ingest.schedules.words import says
 
+_LONGEST_SEGMENT = 5  # words, as in "leaf switches to spine switches"
 _PORT_RANGE = re.compile(r"(?:ports? |p|swp)?(\d{1,3}) ?(?:-|to) ?(?:p|swp)?(\d{1,3})(?![\dg])")
 
 
 def port_map_in(grid: Grid) -> list[PortMapRow]:
-    down, up = grid.column("downlinks"), grid.column("uplinks", "downlinks")
-    if down is None or up is None or _is_other_network(grid):
+    """A row for each switch or tier, with a column for its links down and one or more for its links up."""
+    down = grid.column("downlinks")
+    ups = [index for index, header in enumerate(grid.headers) if index != down and says("uplinks", header)]
+    if down is None or not ups or _is_other_network(grid):
         return []
+    to_one_spine = [index for index in ups if re.search(r"spine[ -]?(?:\d+|[a-d])\b", grid.headers[index])]
+    ups = to_one_spine if len(to_one_spine) == len(ups) else [index for index in ups if index not in to_one_spine][:1]
+    first = min(down, *ups)
     quantity = quantity_column(grid)
     if quantity is None:
-        quantity = next(
-            (i for i, header in enumerate(grid.headers) if i and header.endswith("switches") and i < min(down, up)),
-            None,
-        )
-    quantity = None if quantity in (down, up) else quantity
+        quantity = next((i for i, header in enumerate(grid.headers[:first]) if i and header.endswith("switches")), None)
+    quantity = None if quantity in (down, *ups) else quantity
     found = []
     for row in grid.rows:
-        name = " ".join(
-            text_of(cell) for index, cell in enumerate(row[: min(down, up)]) if index != quantity and cell.text
-        )
-        tier = networks.tier_named(plain(name)) or ("leaf" if re.fullmatch(r"l(f)?-?\d+.*", plain(name)) else None)
-        if (
-            tier is None
-            or networks.network_named(plain(name)) not in (None, "compute")
-            or says("total_row", plain(name))
-        ):
+        name = " ".join(text_of(cell) for index, cell in enumerate(row[:first]) if index != quantity and cell.text)
+        tier = _tier(plain(name)) or (_tier(grid.headers[0]) if re.search(r"\d", name) else None)
+        if tier is None or not _is_compute(plain(name)) or says("total_row", plain(name)):
             continue
         count = (quantity is not None and whole_number(row[quantity])) or how_many(plain(name))
-        (links_down, down_speed), (links_up, up_speed) = (_links(grid, row, index, count) for index in (down, up))
-        if links_down is not None or links_up is not None:
+        links_down, down_speed = _links(grid, row, down, count)
+        upwards = [each for index in ups if (each := _links(grid, row, index, count))[0] is not None]
+        if links_down is not None or upwards:
             found.append(
                 PortMapRow(
                     name=name,
                     tier=tier,
                     count=count,
                     down=links_down,
-                    up=links_up,
+                    up=sum(links or 0 for links, _ in upwards) if upwards else None,
                     down_gbit_s=down_speed,
-                    up_gbit_s=up_speed,
+                    up_gbit_s=upwards[0][1] if upwards else None,
                     source=grid.source(row),
                 )
             )
     return found
+
+
+def _tier(name: str) -> Tier | None:
+    short = re.fullmatch(r"(?:[a-z]{2,3}-)?(l|lf|s|sp)-?\d+.*", name)
+    return networks.tier_named(name) or (short and ("leaf" if short[1][0] == "l" else "spine")) or None
+
+
+def _is_compute(name: str) -> bool:
+    return networks.network_named(name) in (None, "compute")
+
+
+def connections_in(grid: Grid) -> list[PortMapRow]:
+    """A row for each run of a leaf's ports, with where they go: "Leaf-1 | 1-16 | GPU servers"."""
+    near, far = grid.column("near_end", "far_end", "port_list"), grid.column("far_end")
+    counted = _count_column(grid)
+    ports = grid.column("port_list") if counted is None else counted
+    if near is None or far is None or ports is None or _is_other_network(grid):
+        return []
+    leaves: dict[str, PortMapRow] = {}
+    name = ""
+    for row in grid.rows:
+        name, end = text_of(row[near]) or name, plain(row[far].text)
+        way = "up" if _tier(end) == "spine" or says("uplinks", end) else "down" if says("host", end) else None
+        links = _links(grid, row, ports, 1)[0]
+        if counted is None and whole_number(row[ports]):
+            return []  # a bare number may be a port's own, or a count of ports
+        one_leaf = _tier(plain(name)) == "leaf" and re.search(r"\d|each|\b[a-h]$", plain(name))
+        if way and links and one_leaf and _is_compute(plain(name)) and _is_compute(end):
+            alike = how_many(plain(name))
+            leaf = leaves.get(name) or PortMapRow(name=name, tier="leaf", count=alike, source=grid.source(row))
+            speed = _speed_in(row) or getattr(leaf, f"{way}_gbit_s")
+            leaves[name] = leaf.model_copy(update={way: (getattr(leaf, way) or 0) + links, f"{way}_gbit_s": speed})
+    return list(leaves.values()) if all(leaf.down and leaf.up for leaf in leaves.values()) else []
+
+
+def _count_column(grid: Grid) -> int | None:
+    return next((index for index, header in enumerate(grid.headers) if index and says("link_count", header)), None)
+
+
+def _speed_in(row: Row) -> int | None:
+    """The one speed that a row gives its links."""
+    speeds = set(figures.speeds(plain(" ; ".join(cell.text for cell in row))))
+    return speeds.pop() if len(speeds) == 1 else None
 
 
 def _is_other_network(grid: Grid) -> bool:
@@ -77,26 +119,23 @@ def _links(grid: Grid, row: Row, index: int, switches: int) -> tuple[int | None,
 
 def link_claims(grid: Grid) -> Iterator[Claim]:
     """The uplinks in a table of the fabric's segments, such as "Leaf to spine | 512"."""
-    column = next(
-        (
-            i
-            for i, header in enumerate(grid.headers)
-            if i and re.fullmatch(r"(?:no\.? of |number of |total )?(?:links|connections)", header)
-        ),
-        None,
-    )
-    if column is None or _is_other_network(grid):
+    column = _count_column(grid)
+    if column is None or _is_other_network(grid) or says("per_unit", grid.headers[column]):
         return
-    rows = [
-        row
-        for row in grid.rows
-        if vocabulary.says("uplink", label := plain(row[0].text))
-        and vocabulary.says("leaf", label)
-        and not re.search(r"\d|per|each", label)
+    ends = 2 if grid.column("far_end") == 1 and column > 1 else 1
+    labels = [(row, plain(" to ".join(cell.text for cell in row[:ends]))) for row in grid.rows]
+    segments = [
+        (row, label)
+        for row, label in labels
+        if vocabulary.says("uplink", label) and vocabulary.says("leaf", label) and not re.search(r"\d|per|each", label)
     ]
-    if (
-        len(rows) == 1
-        and networks.network_named(plain(rows[0][0].text)) in (None, "compute")
-        and (count := whole_number(rows[0][column]))
-    ):
-        yield Claim(key="fabric.uplink_count", value=count, source=grid.source(rows[0], column), confidence=0.85)
+    if len(segments) == 1 and _is_compute(segments[0][1]) and len(segments[0][1].split()) <= _LONGEST_SEGMENT:
+        row = segments[0][0]
+        words = plain(" ".join(cell.text for cell in row))
+        count, speed = whole_number(row[column]), _speed_in(row)
+        # A twin-port cable or a splitter is more than one link.
+        if count and not vocabulary.says("twin", words) and not vocabulary.says("splitter", words):
+            source = grid.source(row, column)
+            yield Claim(key="fabric.uplink_count", value=count, source=source, confidence=0.85)
+            if speed:
+                yield Claim(key="fabric.uplink_gbit_s", value=speed, source=source, confidence=0.85)

@@ -22,16 +22,18 @@ from ingest.schedules.grids import (
     text_of,
     whole_number,
 )
-from ingest.schedules.ratings import is_total, name_columns, name_in, printed_total, quantity_column, ratings_in
+from ingest.schedules.ratings import FIELDS, is_total, name_columns, name_in, printed_total, quantity_column, ratings_in
 from ingest.schedules.words import Level, says
 
 Schedule = tuple[list[RackPlan], list[Rating]]
 
 _RACK_HEADER = re.compile(
-    rf"(?:[a-z]+ )?{RACK_WORD}(?:\(s\))?(?: ?(?:no\.?s?|nr\.?|number|id|#|name|type|label|ref\.?|position|location|role|group))?|location|standort"
+    rf"(?:[a-z]+ )?{RACK_WORD}(?:\(s\))?"
+    r"(?: ?(?:no\.?s?|nr\.?|number|id|#|name|type|label|ref\.?|position|location|role|group))?|location|standort"
 )
 _RACK_NAME = re.compile(
-    rf"(?:[a-z]+ )?{RACK_WORD}(?:[ -]?#?[a-z]?\d{{1,3}}|[ -][a-z])\b.{{0,30}}|[a-z]{{1,2}}-?\d{{1,2}}(?: ?(?:-|to) ?[a-z]{{0,2}}-?\d{{1,2}})?"
+    rf"(?:[a-z]+ )?{RACK_WORD}(?:[ -]?#?[a-z]?\d{{1,3}}|[ -][a-z])\b.{{0,30}}"
+    r"|[a-z]{1,2}-?\d{1,2}(?: ?(?:-|to) ?[a-z]{0,2}-?\d{1,2})?"
 )
 _IN_EACH = re.compile(rf"[,;(]? ?{COUNT} ?x? (?:in each|each|apiece|per \w+|je \w+|pro \w+|par \w+)\)?")
 
@@ -44,12 +46,8 @@ def schedule_in(grid: Grid) -> Schedule | None:
     rack = next((index for index, header in enumerate(grid.headers) if _RACK_HEADER.fullmatch(header)), None)
     if rack is None:
         labels = [plain(row[0].text) for row in grid.rows]
-        rack = (
-            0
-            if 2 * sum(bool(_RACK_NAME.fullmatch(label) and re.search(RACK_WORD, label)) for label in labels)
-            > len(labels)
-            else None
-        )
+        are_racks = sum(bool(_RACK_NAME.fullmatch(label) and re.search(RACK_WORD, label)) for label in labels)
+        rack = 0 if 2 * are_racks > len(labels) else None
     return None if rack is None else _racks_as_rows(grid, rack)
 
 
@@ -78,10 +76,8 @@ def _racks_as_rows(grid: Grid, rack: int) -> Schedule | None:
     if contents is None or not any(_holds_devices(row[contents].text) for row in grid.rows):
         return None
     lists = [listed_in(row[contents].text) for row in grid.rows]
-    has_counts = 2 * sum(bool(re.match(COUNT + r" ?x? ", plain(row[contents].text))) for row in grid.rows) >= len(
-        grid.rows
-    )
-    if quantity is not None and not has_counts:
+    with_counts = sum(bool(re.match(COUNT + r" ?x? ", plain(row[contents].text))) for row in grid.rows)
+    if quantity is not None and 2 * with_counts < len(grid.rows):
         return _by_device(grid, rack, names or [contents], quantity)
     return _by_rack(grid, rack, quantity if alike is None else alike, lists)
 
@@ -193,7 +189,7 @@ def ratings_beside(listed: Sequence[Listed], plan: RackPlan, level: Level | None
     if len(listed) == 1 and not draws[0] and listed[0].item.quantity == 1 and not listed[0].item.rest:
         draws = [plan.stated_kw]  # the rack holds nothing else
     for_all = bool(plan.stated_kw) and math.isclose(plan.stated_kw or 0, sum(kw or 0 for kw in draws), rel_tol=0.02)
-    field = {"maximum": "max_kw", "typical": "typical_kw", None: "unqualified_kw"}[level]
+    field = FIELDS[level]
     for each, kw in zip(listed, draws, strict=True):
         if (
             kw
@@ -251,9 +247,9 @@ def _by_device(grid: Grid, rack: int, names: Sequence[int], quantity: int) -> Sc
             racks[one] = plan.model_copy(update={"items": (*plan.items, RackItem(name=name, quantity=held))})
     ratings = ratings_in(grid, rack)
     spans = any(plan.count > 1 for plan in racks.values()) and by_rack
-    return list(racks.values()), [r.model_copy(update={"quantity": None}) for r in ratings] if spans else summed(
-        ratings
-    )
+    if spans:
+        return list(racks.values()), [rating.model_copy(update={"quantity": None}) for rating in ratings]
+    return list(racks.values()), summed(ratings)
 
 
 def _spread(place: str, alike: int, per_rack: int, total: int | None) -> Iterator[tuple[str, int]]:
@@ -275,41 +271,23 @@ def _spread(place: str, alike: int, per_rack: int, total: int | None) -> Iterato
 
 
 def _racks_as_columns(grid: Grid, named: Sequence[int]) -> Schedule | None:
-    if first_is_position := _is_elevation(grid, named):
-        return [plan for index in named if (plan := _elevation(grid, index, first_is_position[0]))], []
+    if (position := _position_column(grid, named)) is not None:
+        return [plan for index in named if (plan := _elevation(grid, index, position))], []
     first = max((index for index in name_columns(grid, *named) if index < named[0]), default=0)
-    keep = [first, *named]
-    narrow = Grid(
-        grid.document,
-        tuple(grid.headers[i] for i in keep),
-        tuple(grid.titles[i] for i in keep),
-        tuple(tuple(row[i] for i in keep) for row in grid.rows),
-        grid.context,
-    )
-    turned = on_its_side(narrow)
+    turned = on_its_side(grid.keeping([first, *named]))
     schedule = turned and _racks_as_rows(turned, 0)
-    return schedule and (schedule[0], schedule[1] + ratings_in(_without(grid, named)))
-
-
-def _without(grid: Grid, columns: Sequence[int]) -> Grid:
-    keep = [index for index in range(len(grid.headers)) if index not in columns]
-    return Grid(
-        grid.document,
-        tuple(grid.headers[i] for i in keep),
-        tuple(grid.titles[i] for i in keep),
-        tuple(tuple(row[i] for i in keep) for row in grid.rows),
-        grid.context,
-    )
+    others = grid.keeping([index for index in range(len(grid.headers)) if index not in named])
+    return schedule and (schedule[0], schedule[1] + ratings_in(others))
 
 
 _POSITION = re.compile(r"(?:r?u|he)? ?(\d{1,2})(?: ?(?:-|to) ?(?:r?u|he)? ?(\d{1,2}))? ?(?:r?u|he)?")
 
 
-def _is_elevation(grid: Grid, named: Sequence[int]) -> tuple[int] | None:
+def _position_column(grid: Grid, named: Sequence[int]) -> int | None:
     """The column of U positions, if the rows are such."""
     for index in range(named[0]):
         if 2 * sum(bool(_POSITION.fullmatch(plain(row[index].text))) for row in grid.rows) > len(grid.rows):
-            return (index,)
+            return index
     return None
 
 

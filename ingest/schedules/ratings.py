@@ -9,11 +9,11 @@ from domain.statements import Rating
 from ingest.parts import phrases
 from ingest.parts.vocabulary import plain
 from ingest.schedules import words
-from ingest.schedules.contents import is_device, listed_in
+from ingest.schedules.contents import is_device, listed_in, scope_of
 from ingest.schedules.grids import Grid, PowerColumn, Row, power_columns, text_of, whole_number
 from ingest.schedules.words import says
 
-_FIELDS = {"maximum": "max_kw", "typical": "typical_kw", None: "unqualified_kw"}
+FIELDS = {"maximum": "max_kw", "typical": "typical_kw", None: "unqualified_kw"}
 _FAR_MORE_THAN_A_RACK_KW = 2_500
 
 
@@ -67,26 +67,38 @@ def ratings_in(grid: Grid, *taken: int | None) -> list[Rating]:
     rows = [(row, *_name_and_count(name_in(row, names), row, quantity)) for row in grid.rows]
     rows = [(row, name, count) for row, name, count in rows if name and not is_total(name) and _is_one_thing(name)]
     totals = {column: _is_total_column(column, power, grid, rows) for column in power}
+    main = next((column.index for column in power if column.level == "maximum"), None)
     ratings = []
     for row, name, count in rows:
-        figures: dict[str, float] = {}
-        for column in sorted(power, key=totals.__getitem__, reverse=True):  # a figure per unit beats a total
-            kw = column.kw(row, small=not totals[column])
-            if (
-                kw
-                and (count or not totals[column])
-                and kw / ((totals[column] and count) or 1) < _FAR_MORE_THAN_A_RACK_KW
-            ):
-                figures[_FIELDS[column.level]] = round(kw / (count or 1), 4) if totals[column] else kw
+        figures = _draws(row, count, totals)
+        scope: str | None = "each"
+        if not count and power:
+            scope = "total" if all(totals.values()) else _scope(name, row, power) if quantity is None else "each"
         for field, index in (("rack_units", height), ("weight_kg", weight)):
             if index is not None and (value := _measure(grid, row, index, count)):
                 figures[field] = value
         if figures.keys() - {"rack_units"}:
-            main = next((column.index for column in power if column.level == "maximum"), None)
-            ratings.append(
-                Rating.model_validate({"name": name, "quantity": count, "source": grid.source(row, main), **figures})
-            )
+            fields = {"name": name, "quantity": count, "scope": scope, "source": grid.source(row, main)}
+            ratings.append(Rating.model_validate(fields | figures))
     return ratings
+
+
+def _scope(name: str, row: Row, power: Sequence[PowerColumn]) -> str | None:
+    if any(column.scope == "each" for column in power):
+        return "each"
+    return scope_of(plain(name), plain(" ".join([name, *(row[column.index].text for column in power)])))
+
+
+def _draws(row: Row, count: int | None, totals: dict[PowerColumn, bool]) -> dict[str, float]:
+    """A row's draws by the field of a rating: for one unit, unless there are only totals and no count."""
+    draws = {}
+    for column in sorted(totals, key=totals.__getitem__, reverse=True):  # a figure per unit beats a total
+        kw = column.kw(row, small=not totals[column])
+        if kw and (count or not totals[column] or all(totals.values())):
+            kw = round(kw / (count or 1), 4) if totals[column] else kw
+            if kw < _FAR_MORE_THAN_A_RACK_KW:
+                draws[FIELDS[column.level]] = kw
+    return draws
 
 
 def _is_one_thing(name: str) -> bool:
@@ -121,11 +133,8 @@ def _is_total_column(
         ):
             return True
     printed = printed_total(grid, column)
-    return bool(
-        printed
-        and math.isclose(printed[0], sum(value for value, _ in values), rel_tol=0.01)
-        and any(count > 1 for _, count in values)
-    )
+    several = any(count > 1 for _, count in values) or all(count is None for _, _, count in rows)
+    return bool(printed and several and math.isclose(printed[0], sum(value for value, _ in values), rel_tol=0.01))
 
 
 def printed_total(grid: Grid, column: PowerColumn) -> tuple[float, Row] | None:

@@ -8,28 +8,40 @@ from domain.source import Source
 from domain.statements import RackPlan, Rating
 from ingest.document import Document, Heading, Paragraph, Place, Table
 from ingest.parts.figures import COUNT, count_of
+from ingest.parts.joint import joint_roles
 from ingest.parts.vocabulary import plain
 from ingest.schedules import words
-from ingest.schedules.contents import RACK_WORD, device_role, how_many, is_device, listed_in
+from ingest.schedules.contents import RACK_WORD, device_role, how_many, is_device, listed_in, scope_of
 from ingest.schedules.racks import ratings_beside
+from ingest.schedules.ratings import FIELDS
 from ingest.schedules.words import says
 
 _WORTH_READING = re.compile(r"\d ?(?:k?W|kVA|[Ww]att)|[Rr]ack|RACK|[Cc]abinet|[Ss]chr[aä]nk|[Kk]ast|[Bb]aie")
 _SENTENCE_END = re.compile(r"(?<!\b(?:ax|ca|No|no|os|ox|cl|kl))\.\s+(?=[A-Z0-9])")
 _ID = r"[a-z]{0,3}-?\d{1,3}"
 _NAMED_RACKS = re.compile(
-    rf"\b{RACK_WORD}[ -]#?(?:{_ID}|[a-f]\b(?=:))(?:(?: ?[-,&] ?| (?:and|to|through|und|bis|en|t/m|et|a) ){_ID}(?! ?x\b))*(?![\w.,]\d| ?(?:k?w|r?u|he|kg)\b)"
+    rf"\b{RACK_WORD}[ -]#?(?:{_ID}|[a-f]\b(?=:))"
+    rf"(?:(?: ?[-,&] ?| (?:and|to|through|und|bis|en|t/m|et|a) ){_ID}(?! ?x\b))*"
+    r"(?![\w.,]\d| ?(?:k?w|r?u|he|kg)\b)"
+    rf"|\bthe (?:first|second|third|fourth|fifth|last)(?: {RACK_WORD}\b|(?= (?:holds|takes|houses|contains|has)\b))"
 )
 _COUNTED_RACKS = re.compile(
     rf"{COUNT} (?:[a-z-]+ ){{0,2}}{RACK_WORD}(?=,? (?:each|(?:mit|met) (?:je|elk)|\w+ [^.]{{1,80}} each\b))"
 )
 _EVERY_RACK = re.compile(rf"\b(?:each|every|jede[rs]|elke|iedere|chaque) (?:of the {COUNT} )?(?:[a-z-]+ )?{RACK_WORD}")
-_PER_RACK = re.compile(
-    rf"{COUNT} ((?:[a-z0-9-]+ ){{0,2}}(?:servers?|nodes?|systems?|knoten|serveurs?|noeuds?)) (?:per|to a|in each|in every|share a|pro|je|par) {RACK_WORD}\b"
+_SERVERS = r"(?:[a-z0-9-]+ ){0,2}(?:servers?|nodes?|systems?|knoten|serveurs?|noeuds?)"
+_IN_A_RACK = rf"(?:per|to a|to each|in each|in every|share a|pro|je|par|/) ?(?:[a-z0-9]+ )?{RACK_WORD}\b"
+_PER_RACK = (
+    re.compile(rf"(?P<count>{COUNT}) ?x? (?P<name>{_SERVERS}) {_IN_A_RACK}"),
+    re.compile(rf"(?P<name>{_SERVERS})\b[a-z ,(]{{0,40}}?(?P<count>{COUNT}) {_IN_A_RACK}"),
+    re.compile(rf"^(?P<name>{_SERVERS}) {_IN_A_RACK}: (?P<count>{COUNT})(?![\d.,]| ?(?:k?w|u)\b)"),
+    re.compile(rf"\ball (?P<count>{COUNT}) (?P<name>{_SERVERS})\b[a-z ]{{0,30}} (?:a single|one|the same) {RACK_WORD}"),
 )
 _LOAD = re.compile(
-    rf"(?:[(:=;,]| - | (?:for|at|totall?ing|drawing|and draws?)\b)[a-z .~]{{0,40}}?({words.NUMBER}) ?({words.UNIT})\b[^()\d]{{0,40}}\)?[ .,]*(?:and|und|en|et)?$"
+    r"(?:[(:=;,]| - | (?:for|at|totall?ing|drawing|and draws?)\b)[a-z .~]{0,40}?"
+    rf"({words.NUMBER}) ?({words.UNIT})\b[^()\d]{{0,40}}\)?[ .,]*(?:and|und|en|et)?$"
 )
+_LONGEST_LABEL = 70
 _LONGEST_SENTENCE = 700
 
 
@@ -46,10 +58,51 @@ def _texts(document: Document) -> Iterator[tuple[str, Place]]:
     for block in document.blocks:
         if isinstance(block, Table):
             yield from (
-                (cell.text, cell.place) for row in block.rows for cell in row if len(cell.text) > 70 and not cell.merged
+                (cell.text, cell.place)
+                for row in block.rows
+                for cell in row
+                if len(cell.text) > _LONGEST_LABEL and not cell.merged
             )
+            yield from (each for each in _pairs(block) if re.search(_IN_A_RACK, plain(each[0])))
         elif isinstance(block, Heading) or (isinstance(block, Paragraph) and block.role in ("body", "item")):
             yield block.text, block.place
+
+
+def _pairs(table: Table) -> Iterator[tuple[str, Place]]:
+    """The rows that are a label and a value, as "label: value"."""
+    for row in table.rows:
+        cells = [cell for cell in row if cell.text and not cell.merged]
+        if len(cells) == 2 and max(len(cell.text) for cell in cells) <= _LONGEST_LABEL:
+            yield " ".join(f"{cells[0].text}: {cells[1].text}".split()), cells[1].place
+
+
+def labelled_ratings(document: Document) -> Iterator[Rating]:
+    """ "Storage node, maximum: 1.2 kW" as a row or a list item. The line above a list may say what its figures are."""
+    lead = ""
+    for block in document.blocks:
+        is_pair = isinstance(block, Paragraph) and len(block.text) < 2 * _LONGEST_LABEL and ": " in block.text
+        if isinstance(block, Table) or is_pair:
+            for text, place in _pairs(block) if isinstance(block, Table) else [(block.text, block.place)]:
+                if _WORTH_READING.search(text) and (rating := _labelled(text, lead, document.source(place, text))):
+                    yield rating
+        else:
+            lead = plain(block.text)[-200:]
+
+
+def _labelled(text: str, lead: str, source: Source) -> Rating | None:
+    label, _, value = plain(text).rpartition(": ")
+    name = _subject(label)
+    is_other_figure = says("not_a_draw", label) or re.search(RACK_WORD, label) or says("not_the_offer", plain(text))
+    if is_other_figure or not (device_role(name) or joint_roles(name)):
+        return None
+    draws: dict[str, float | None] = {}
+    for part in re.split(r"[;/(]|, ", value):
+        level = words.level_of(part) or words.level_of(label) or (words.level_of(lead) if lead.endswith(":") else None)
+        figure = words.POWER.search(part)
+        if figure and level and not says("not_a_draw", part):
+            draws.setdefault(FIELDS[level], words.kilowatts(*figure.groups()))
+    fields = {"name": name, "scope": scope_of(name, f"{label} {value}"), "source": source}
+    return Rating.model_validate(fields | draws) if draws else None
 
 
 def racks_in(sentence: str, source: Source) -> Iterator[tuple[RackPlan, list[Rating]]]:
@@ -65,10 +118,10 @@ def racks_in(sentence: str, source: Source) -> Iterator[tuple[RackPlan, list[Rat
         return
     if match := _COUNTED_RACKS.search(sentence) or _EVERY_RACK.search(sentence):
         yield from _plan(match[0], count_of(match[1]) if match[1] else None, sentence[match.end() :], source)
-    elif (match := _PER_RACK.search(sentence)) and not re.search(
-        r"up to|max|at most|only|limit", sentence[: match.start()][-20:]
-    ):
-        yield from _plan("each rack", None, f"{match[1]} {match[2]}", source)
+    elif match := next(filter(None, (pattern.search(sentence) for pattern in _PER_RACK)), None):
+        name = re.sub(r"^(?:\w+ )?(?:the|all) ", "", match["name"])
+        if not re.search(r"up to|max|at most|only|limit", sentence[: match.start("count")][-20:]):
+            yield from _plan("each rack", None, f"{match['count']} {name}", source)
 
 
 def _plan(label: str, count: int | None, rest: str, source: Source) -> Iterator[tuple[RackPlan, list[Rating]]]:
@@ -112,18 +165,15 @@ def ratings_in_sentence(sentence: str, source: Source) -> list[Rating]:
         else ("", "", sentence)
     )
     found: list[Rating] = []
-    for clause in re.split(r"; |, (?:and )?| and (?=the|each|every|an? )", body):
+    together = len(words.POWER.findall(body)) == 1 and len(joint_roles(body)) > 1
+    for clause in [body] if together else re.split(r"; |, (?:and )?| and (?=the|each|every|an? |\d)", body):
         figures = list(words.POWER.finditer(clause))
         level = words.level_of(clause) or words.level_of(lead) or words.level_of(sentence)
-        if len(figures) != 1 or level is None or says("in_total", clause):
-            continue
-        name = _subject(clause.replace(figures[0][0], " "))
-        several = re.match(COUNT + " ", name) or re.search(r"[a-z]{3}s\b", name.split(" with ")[0])
-        if name and len(name) < 60 and (not several or says("per_unit", clause + lead)):
-            field = "max_kw" if level == "maximum" else "typical_kw"
-            found.append(
-                Rating.model_validate({"name": name, "source": source, field: words.kilowatts(*figures[0].groups())})
-            )
+        name = _subject(clause.replace(figures[0][0], " ")) if len(figures) == 1 else ""
+        if level and 0 < len(name) < 80:
+            draw = {FIELDS[level]: words.kilowatts(*figures[0].groups())}
+            scope = scope_of(name, f"{clause} {lead}")
+            found.append(Rating.model_validate({"name": name, "scope": scope, "source": source} | draw))
     roles_found = [device_role(rating.name) for rating in found]
     if len(found) > 2 and sum(role is not None for role in roles_found) > 1:
         return found
@@ -132,11 +182,13 @@ def ratings_in_sentence(sentence: str, source: Source) -> list[Rating]:
     return [
         rating
         for rating, role in zip(found, roles_found, strict=True)
-        if drawn and role in ("switch", "storage", "management", "cdu")
+        if drawn and not re.search(r"gpu|compute|whole|entire|including", rating.name)
+        if role in ("switch", "storage", "management", "cdu") or len(joint_roles(rating.name)) > 1
     ]
 
 
 def _subject(clause: str) -> str:
-    for name in ("maximum", "typical", "power", "drawing"):
+    clause = re.sub(r"(?<=[a-z]{3}) and (?=[a-z])", " & ", clause)
+    for name in ("maximum", "typical", "power", "drawing", "together"):
         clause = words.pattern(name).sub(" ", clause)
-    return " ".join(re.sub(r"[():=~]", " ", clause).split())
+    return " ".join(re.sub(r"[():=~]", " ", clause).split()).strip(" ,-")

@@ -17,7 +17,8 @@ UNIT = r"kw|kilowatts?|kva|va|mw|w|watts?|btu"
 POWER = re.compile(rf"(?<![\w.,])({NUMBER}) ?({UNIT})(?![a-z])")
 _UNIT = re.compile(rf"(?<![a-z/])({UNIT})(?![a-z])(?!/ )")
 _FIGURE = re.compile(
-    rf"(?:[~<≤≈]|ca\.?|approx\.?|about|max\.?|up to)? ?(?:(?:{NUMBER}) ?(?:-|to) ?)?({NUMBER})(?! ?x)(?![\d.,]\d) ?([a-z]*)"
+    rf"(?:[~<≤≈]|ca\.?|approx\.?|about|max\.?|up to)? ?(?:(?:{NUMBER}) ?(?:-|to) ?)?"
+    rf"({NUMBER})(?! ?x)(?![\d.,]\d) ?([a-z]*)"
 )
 
 

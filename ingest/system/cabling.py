@@ -7,11 +7,12 @@ from typing import Literal
 from domain.catalogue import Catalogue
 from domain.system import LinkPart
 from ingest.parts import links
-from ingest.parts.items import Item
+from ingest.parts.item import Item
 from ingest.parts.networks import network_named
 from ingest.parts.vocabulary import says
 
 Use = Literal["host", "uplink"]
+_HOST_CABLES = ("MCP7Y00", "MCP7Y10", "MCP7Y40", "MCP7Y50", "MCA7J60", "MCA7J65")
 _SHARE = re.compile(
     r"(?:[(;,:+]|\band\b|\bund\b|\ben\b|\bet\b) ?(\d{1,5}) ?(?:x|nos?\.?)? ([a-z][^()+;,\d]*(?:tier \d)?)"
 )
@@ -45,11 +46,14 @@ def _parts(row: Item, catalogue: Catalogue) -> Iterator[LinkPart]:
             use=use,
             end=shape.end,
             match=row.match,
+            single=_is_single(row.text, shape),
             source=row.source,
         )
 
 
-_HOST_CABLES = ("MCP7Y00", "MCP7Y10", "MCP7Y40", "MCP7Y50", "MCA7J60", "MCA7J65")
+def _is_single(text: str, shape: links.Shape) -> bool:
+    """Only OSFP parts of 400 Gb/s and more come as twins."""
+    return ("qsfp" in text and "osfp" not in text) or (shape.gbit_s or 400) < 400
 
 
 def _shares(text: str, quantity: int) -> list[tuple[int, str]]:

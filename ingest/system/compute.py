@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from domain.catalogue import Catalogue
 from domain.facts import Claim
 from ingest.parts import figures, phrases, roles
-from ingest.parts.items import Item
+from ingest.parts.item import Item
 from ingest.parts.vocabulary import says
 from ingest.system.claims import from_rows
 from ingest.system.servers import Group

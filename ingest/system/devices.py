@@ -10,7 +10,8 @@ from domain.lines import LineKind
 from domain.statements import Rating
 from domain.system import Device
 from ingest.parts import figures, networks, phrases, roles
-from ingest.parts.items import Item
+from ingest.parts.item import Item
+from ingest.parts.joint import joint_roles
 from ingest.parts.vocabulary import plain, says
 from ingest.system.fabric import is_lot
 from ingest.system.joining import Joiner, Name, name_of, telling_words
@@ -18,6 +19,7 @@ from ingest.system.servers import Group
 from ingest.system.survey import Survey
 
 _POWERED = ("switch", "storage", "management", "server", "cdu", "rear-door")
+_MOST_KW = {"gpu-server": 22, "switch": 3.5, "storage": 3.5, "management": 1.6, "server": 1.6}  # of one device
 _TALLEST_UNIT = 20  # a greater height in a description is that of a rack
 
 
@@ -28,6 +30,7 @@ class Known:
     device: Device
     name: Name
     rating: Rating | None = None
+    shared: bool = False  # its maximum is a share of a figure for several kinds of device
 
 
 def listed_devices(found: Survey, catalogue: Catalogue) -> list[Known]:
@@ -108,9 +111,16 @@ def join_ratings(known: list[Known], ratings: Sequence[Rating], catalogue: Catal
     joiner = Joiner([each.name for each in known])
     claims: dict[int, list[tuple[float, Rating, Name]]] = {}
     unplaced: list[tuple[Rating, Name]] = []
+    totals: list[tuple[Rating, list[int]]] = []
     for rating in ratings:
         name = name_of(rating.name, catalogue, rating.quantity)
         indexes = _covered(name, joiner, known)
+        if len(kinds := joint_roles(plain(rating.name))) > 1:
+            totals.append((rating, [index for index, each in enumerate(known) if each.name.role in kinds]))
+            continue
+        if indexes and _is_total(rating, known[indexes[0]], catalogue):
+            totals.append((rating, indexes))
+            continue
         scores = joiner.scores(name)
         for index in indexes:
             claims.setdefault(index, []).append((scores[index] - 0.1 * len(indexes), rating, name))
@@ -125,9 +135,45 @@ def join_ratings(known: list[Known], ratings: Sequence[Rating], catalogue: Catal
         ]
         known[index].rating = _merged([rating for _, rating, _ in alike])
         known[index].name = replace(known[index].name, words=known[index].name.words | offers[0][2].words)
-        unplaced += [(r, n) for _, r, n in offers if (_, r, n) not in alike and not any(k.rating is r for k in known)]
+        rejected = [offer[1:] for offer in offers if offer not in alike]
+        unplaced += [(rating, name) for rating, name in rejected if all(each.rating is not rating for each in known)]
     for rating, name in unplaced:
         _place_leftover(rating, name, known)
+    for rating, indexes in sorted(totals, key=lambda total: len(total[1])):
+        _share_out(rating, [known[index] for index in indexes])
+
+
+def _is_total(rating: Rating, first: Known, catalogue: Catalogue) -> bool:
+    """ "Storage nodes: 9.6 kW" is for all of them, since no one such device draws as much."""
+    if rating.scope:
+        return rating.scope == "total"
+    entry = catalogue.switches.get(first.device.match or "")
+    most = max(_MOST_KW.get(first.name.role or "", 0), 1.3 * ((entry and entry.max_kw) or 0))
+    return not first.device.whole_rack and 0 < most < (rating.max_kw or rating.typical_kw or rating.unqualified_kw or 0)
+
+
+def _share_out(rating: Rating, covered: Sequence[Known]) -> None:
+    """Share a draw that is given for several devices together among those that have none of their own."""
+    if any(each.device.kind == "gpu-server" for each in covered) and len(covered) > 1:
+        return
+    for field in ("max_kw", "typical_kw"):
+        own = {id(each): getattr(each.rating, field, None) for each in covered}
+        bare = [each for each in covered if not own[id(each)]]
+        left = (getattr(rating, field) or 0) - sum((own[id(each)] or 0) * each.device.quantity for each in covered)
+        if left <= 0 or not bare:
+            continue
+        weights = [_usual_kw(each) for each in bare]
+        unit = left / sum(weight * each.device.quantity for weight, each in zip(weights, bare, strict=True))
+        for weight, each in zip(weights, bare, strict=True):
+            base = each.rating or Rating(name=rating.name, source=rating.source)
+            each.rating = base.model_copy(update={field: round(weight * unit, 4)})
+            each.shared |= field == "max_kw" and len(bare) > 1
+
+
+def _usual_kw(each: Known) -> float:
+    """Only its proportion to the others' matters."""
+    by_network = {"compute": 1.7, "out-of-band": 0.15}
+    return by_network.get(each.name.network or "", 0.7) if each.name.role != "storage" else 1.3
 
 
 def _covered(name: Name, joiner: Joiner, known: Sequence[Known]) -> list[int]:
@@ -158,6 +204,8 @@ def _merged(ratings: Sequence[Rating]) -> Rating:
 
 
 def _place_leftover(rating: Rating, name: Name, known: list[Known]) -> None:
+    if rating.scope == "total":
+        return
     unrated = [each for each in known if each.rating is None]
     same_role = [
         each
@@ -202,6 +250,7 @@ def with_figures(each: Known, catalogue: Catalogue) -> Device:
     update: dict[str, Any] = {}
     if rating and rating.max_kw:
         update = {"max_kw": rating.max_kw, "power_basis": "stated", "power_source": rating.source}
+        update["power_shared"] = each.shared
     elif entry and entry.max_kw:
         update = {"max_kw": entry.max_kw, "power_basis": entry.grade("max_kw")}
     typical = rating and (rating.typical_kw or rating.unqualified_kw)

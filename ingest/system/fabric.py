@@ -7,7 +7,7 @@ from domain.catalogue import Catalogue
 from domain.facts import Claim
 from domain.system import LinkPart
 from ingest.parts import figures, links, networks, roles
-from ingest.parts.items import Item
+from ingest.parts.item import Item
 from ingest.parts.vocabulary import says
 from ingest.system import cabling
 from ingest.system.claims import GUESS, from_rows
@@ -23,7 +23,8 @@ def is_lot(switch: Item) -> bool:
     if switch.installed is None:
         return True
     words = roles.head(switch.text)
-    one_switch = switch.match or says("one_switch", words)
+    several = switch.tier is None and says("leaf", words) and says("spine", words)
+    one_switch = switch.match or (says("one_switch", words) and not several)
     return switch.installed == 1 and (says("lot", switch.text) or not one_switch)
 
 
@@ -125,7 +126,8 @@ def _ports(
     ports, speed = server_ports(group, parts, catalogue)
     source = adapters[0].source
     if ports and ports <= 32:
-        working = f"{sum(adapter.installed or 0 for adapter in adapters)} adapters give {ports} ports to each of {group.count} servers."
+        cards = sum(adapter.installed or 0 for adapter in adapters)
+        working = f"{cards} adapters give {ports} ports to each of {group.count} servers."
         yield from_rows("fabric.ports_per_node", ports, source, working, confidence)
     if speed:
         yield from_rows(

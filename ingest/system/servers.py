@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from domain.catalogue import Catalogue, Server
-from ingest.parts import figures
-from ingest.parts.items import Item, is_rack_scale
+from ingest.parts import figures, roles
+from ingest.parts.item import Item
+from ingest.parts.owners import is_rack_scale
 from ingest.parts.vocabulary import plain, says
 
 TRAYS_PER_RACK = 18
@@ -133,7 +134,7 @@ def _family(item: Item, catalogue: Catalogue) -> str | None:
     families = catalogue.gpu_families(item.text) or catalogue.gpu_families(item.words)
     if len(families) > 1 and any(word in item.text for word in (" or ", " oder ", " ou ", f"{families[0].lower()}/")):
         return None
-    return families[0] if families else None
+    return families[0] if families else figures.strange_gpu(item.text)
 
 
 def _count_trays(group: Group, catalogue: Catalogue) -> None:
@@ -178,7 +179,7 @@ def _count_gpu_rows(group: Group, rows: list[Item], catalogue: Catalogue) -> boo
 def _gpus_on(row: Item, described: int | None, catalogue: Catalogue) -> int:
     if held := figures.gpus_in(row.text.replace("way", ""), catalogue):
         return held
-    if says("board", row.text):
+    if says("board", roles.head(row.text)):
         return described or (4 if "redstone" in row.text else GPUS_PER_BOARD)
     return 2 if "superchip" in row.text and "gb" in plain(_family(row, catalogue) or "") else 1
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from domain.catalogue import Catalogue
 from domain.lines import Line
 from domain.system import LinkPart
-from ingest.parts.items import Item, items_of
+from ingest.parts.item import Item
+from ingest.parts.items import items_of
 from ingest.parts.networks import assign_networks
 from ingest.system.cabling import link_parts
 from ingest.system.servers import Group, groups_of

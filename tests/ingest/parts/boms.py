@@ -3,11 +3,14 @@
 from decimal import Decimal
 from textwrap import dedent
 
+import rules
+from domain.bid import Bid
 from domain.catalogue import built_in
 from domain.facts import SURE, Fact
 from domain.lines import Line
 from domain.source import Source
 from domain.statements import Statements
+from domain.tender import Tender
 from ingest.parts import classify
 from ingest.system import assemble, bom_claims, further_claims
 
@@ -28,7 +31,8 @@ def bom(text):
         else:
             quantity, part, description, flag = [cell.strip() for cell in f"{row}|".split("|")][:4]
             nested = row.startswith(" ")
-            price = None if nested or flag == "free" else Decimal(flag if flag.isdigit() else -50 if flag == "rebate" else 100)
+            price = Decimal(flag if flag.isdigit() else -50 if flag == "rebate" else 100)
+            price = None if nested or flag == "free" else price
             lines.append(
                 Line(
                     id=str(number),
@@ -72,5 +76,16 @@ def values(text, said=NOTHING_SAID, known=()):
 
 
 def system(text, said=NOTHING_SAID, known=()):
+    return offer(text, said, known).system
+
+
+def offer(text, said=NOTHING_SAID, known=()):
     lines = classified(text)
-    return assemble(resolved(lines, said, known), lines, said, built_in())
+    facts = resolved(lines, said, known)
+    joined = assemble(facts, lines, said, built_in())
+    return Bid(name="Vendor", lines=lines, facts=facts, system=joined, port_map=said.port_map)
+
+
+def fabric_verdict(text):
+    tender = Tender(name="Test", country="IN", currency="INR", fabric={"max_oversubscription": 1})
+    return next(each.verdict for each in rules.check(tender, offer(text)) if each.rule == "fabric-non-blocking")

@@ -221,7 +221,9 @@ def test_a_corrected_line_is_left_as_it_is():
 
 
 def test_time_grows_linearly_with_rows_and_not_at_all_with_a_huge_cell():
-    rows = "\n".join(f"2 | | GPU server {n}, 8 x H200\n16 | | ConnectX-7 400G adapter\n16 | | H200 GPU" for n in range(700))
+    rows = "\n".join(
+        f"2 | | GPU server {n}, 8 x H200\n16 | | ConnectX-7 400G adapter\n16 | | H200 GPU" for n in range(700)
+    )
     started = time.process_time()
     lines = classified(f"{rows}\n1 | | {'8 x (1, ' * 100_000}")
     assert len(lines) == 2101
