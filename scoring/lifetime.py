@@ -24,11 +24,9 @@ def max_draw(bid: Bid, all_bids: Sequence[Bid]) -> tuple[float | None, str]:
             return stated, "as the bid states it"
         silent = [device for device in devices if not device.max_kw]
         # A device with no figure takes the highest of its kind in any bid, so that silence saves nothing.
-        rated = [device for each in all_bids for device in each.system.devices] if silent else []
-        drawn += sum(
-            device.quantity * max((other.max_kw or 0 for other in rated if other.kind == device.kind), default=0)
-            for device in silent
-        )
+        rated = [device for each in all_bids for device in each.system.devices if device.max_kw] if silent else []
+        highest = {device.kind: device.max_kw for device in sorted(rated, key=lambda device: device.max_kw or 0)}
+        drawn += sum(device.quantity * (highest.get(device.kind) or 0) for device in silent)
         note = "; those with no figure take the highest of their kind in any bid" if silent else ""
         return round(drawn, 3), f"the sum of its devices{note}"
     if stated:
