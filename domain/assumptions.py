@@ -58,6 +58,8 @@ class Assumptions(Model):
     checkpoint_bytes: float = setting(14, "Checkpoint per parameter", unit="bytes", gt=0)
     checkpoint_s: float = setting(300, "Acceptable time to write or restore a checkpoint", unit="s", gt=0)
     storage_fill: float = setting(0.8, "Fullest that storage should run", gt=0, le=1)
+    read_gb_s_per_gpu: float = setting(15 / 256, "Least read rate per GPU", "From NVIDIA's SuperPOD.", "GB/s", gt=0)
+    write_gb_s_per_gpu: float = setting(7 / 256, "Least write rate per GPU", "From NVIDIA's SuperPOD.", "GB/s", gt=0)
     measured_share: float = setting(0.7, "Measured rate over quoted", "Less than this is a wide gap.", ge=0, le=1)
     least_test_s: float = setting(60, "Shortest storage test that counts as sustained", unit="s", ge=0)
     client_memory_gb: float = setting(1024, "Memory of a test client", "Where the bid gives none.", "GB", gt=0)

@@ -103,7 +103,7 @@ class ModelShape(Entry):
     latent_dim: PositiveInt | None = None  # values per layer and token, where attention is latent
 
 
-_ENTRY_TYPES: dict[str, type[Entry]] = {
+ENTRY_TYPES: dict[str, type[Entry]] = {
     "gpus": Gpu,
     "servers": Server,
     "switches": Switch,
@@ -163,7 +163,7 @@ class Catalogue(Model):
         """This catalogue with a tender's entries added, or laid field by field over those of the same name."""
         if not additions:
             return self
-        sections = {section: dict(getattr(self, section)) for section in _ENTRY_TYPES}
+        sections = {section: dict(getattr(self, section)) for section in ENTRY_TYPES}
         for section, entries in additions.items():
             if section not in sections:
                 raise BidproofError(f"catalogue: there is no section {section!r}; use {', '.join(sections)}")
@@ -185,7 +185,7 @@ class Catalogue(Model):
             section: NameIndex(
                 (spelling, name) for name, entry in getattr(self, section).items() for spelling in (name, *entry.names)
             )
-            for section in _ENTRY_TYPES
+            for section in ENTRY_TYPES
         }
 
     @cached_property
@@ -201,7 +201,7 @@ def _entry(section: str, name: str, fields: Mapping[str, object], base: Entry | 
         raise BidproofError(f"{where}: give its figures as keys and values")
     if not squashed(name):
         raise BidproofError(f"{where}: a name needs a letter or a digit")
-    entry_type = _ENTRY_TYPES[section]
+    entry_type = ENTRY_TYPES[section]
     defaults = {"family": name, "maker": ""} if entry_type is Gpu else {}
     try:
         entry = entry_type.model_validate({**defaults, **fields} if base is None else _laid_over(base, fields))
@@ -240,4 +240,4 @@ def _did_you_mean(word: str, known: Mapping[str, object]) -> str:
 
 @cache
 def built_in() -> Catalogue:
-    return Catalogue.model_validate({section: knowledge("domain", section) for section in _ENTRY_TYPES})
+    return Catalogue.model_validate({section: knowledge("domain", section) for section in ENTRY_TYPES})

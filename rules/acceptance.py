@@ -12,18 +12,18 @@ from rules.case import Case, NotStatedError, Outcome, fails, passes, unknown
 from rules.gpus import gpu_total, is_rack_scale, needs_no_fabric, pools
 from rules.rule import rule
 from rules.span import Span
-from rules.words import clipped, figure, listed, percent
+from rules.words import clipped, figure, listed, percent, tool_name
 
 TOPIC = "Acceptance"
 _TESTS = {
-    "inventory": "inventory and firmware",
+    "inventory": "inventory",
     "dcgm": "GPU diagnostics",
     "burn-in": "burn-in",
     "links": "network links",
     "nccl": "all-reduce",
     "storage": "storage speed",
-    "checkpoint": "checkpoint write and restore",
-    "failure": "failure and recovery",
+    "checkpoint": "checkpointing",
+    "failure": "failure recovery",
     "workload": "real workload",
 }
 _MEASURABLE = re.compile(r"\d|\b(no|zero|none|all|every|without)\b", re.IGNORECASE)
@@ -227,7 +227,7 @@ def acceptance_tests(case: Case) -> Outcome | None:
         elif lacks := _lacks(case, kind, tests):
             partial[_TESTS[kind]] = lacks
         status = "not promised" if not tests else f"lacks {listed(lacks)}" if lacks else "complete"
-        marks = listed((clipped(test.pass_mark) for test in tests if test.pass_mark), most=2)
+        marks = clipped(min((test.pass_mark for test in tests if test.pass_mark), key=len, default=""), 120)
         case.show(f"Test of {_TESTS[kind]}: {status}." + (f" Pass mark: {marks}" if marks else ""))
     case.offered = (
         f"{len(kinds) - len(absent)} of {len(kinds)} promised, {len(kinds) - len(absent) - len(partial)} in full"
@@ -240,9 +240,11 @@ def acceptance_tests(case: Case) -> Outcome | None:
     gaps += [f"{listed(lacks)} for the {name} test" for name, lacks in partial.items()]
     case.question = f"Please add to your acceptance plan: {'; '.join(gaps)}."
     sentences = [f"The acceptance plan has no test of {listed(absent, 'or')}."] if absent else []
-    if partial:
-        lacking = listed((part for lacks in partial.values() for part in lacks), "or")
-        sentences.append(f"The {listed(partial)} test{'s lack' if len(partial) > 1 else ' lacks'} {lacking}.")
+    by_lack: dict[str, list[str]] = {}
+    for name, lacks in partial.items():
+        by_lack.setdefault(listed(lacks), []).append(name)
+    for lacking, names in by_lack.items():
+        sentences.append(f"The {listed(names)} test{'s lack' if len(names) > 1 else ' lacks'} {lacking}.")
     return unknown(" ".join(sentences))
 
 
@@ -263,5 +265,7 @@ def attached_tests(case: Case) -> Outcome | None:
     case.cite(*(run.source for run in bad or runs))
     case.required, case.offered = "clean runs", f"{len(runs) - len(bad)} of {len(runs)} clean"
     if bad:
-        return fails(f"These runs did not pass: {listed(f'{run.tool} in {run.source.file}' for run in bad)}.")
-    return passes(f"The attached runs of {listed(run.tool for run in runs)} passed.")
+        return fails(
+            f"These runs did not pass: {listed(f'{tool_name(run.tool)} in {run.source.file}' for run in bad)}."
+        )
+    return passes(f"The attached runs of {listed(tool_name(run.tool) for run in runs)} passed.")

@@ -48,6 +48,7 @@ class Case:
     tender: Tender
     bid: Bid
     subject: str = ""
+    is_advice: bool = False  # the limits are good practice, and not the tender's
     required: str = ""
     offered: str = ""
     question: str = ""  # this and `remedy` replace the rule's own, where the case calls for something sharper
@@ -125,6 +126,13 @@ class Case:
         )
         return Span(value * (1 - band), value * (1 + band))
 
+    def ask_to_confirm(self) -> None:
+        """The question for a requirement that is plainly missed. It does not invite the vendor to change the bid."""
+        self.question = self.question or (
+            f"We read your offer as: {self.offered}. The requirement is: {self.required}. "
+            "Is our reading right? If not, where does your bid say otherwise?"
+        )
+
     def at_least(self, offered: Span, least: float, unit: str, saying: str) -> Outcome:
         """Judge a figure against a minimum. `saying` is a sentence with {} for the figure and no full stop."""
         self.required = f"at least {figure(least, unit)}"
@@ -142,7 +150,8 @@ class Case:
     def _judged(self, verdict: Verdict, offered: str, bound: str, saying: str, beyond: str, kind: str) -> Outcome:
         self.offered = offered
         relation = {"pass": "which meets", "fail": beyond, "unknown": "which may or may not meet"}[verdict]
-        self.show(f"{offered} against a {kind} of {bound}.")
+        kind = f"advisable {kind}" if self.is_advice else kind
+        self.show(f"{offered} against the {kind} of {bound}.")
         return Outcome(verdict, f"{saying.replace('{}', offered, 1)}, {relation} the {kind} of {bound}.")
 
 

@@ -10,7 +10,7 @@ from domain.tender import Tender
 from rules.case import Case, NotStatedError, Outcome, unknown
 from rules.rule import Rule
 from rules.sealing import without_prices
-from rules.words import capitalised, counted, listed, lowered
+from rules.words import capitalised, counted, lowered
 
 _MOST_SOURCES = 16
 
@@ -45,7 +45,8 @@ def _results(rule: Rule, tender: Tender, bid: Bid) -> list[_Result]:
         return [_Result(rule, finding)] if rule.core else []
     try:
         subjects = dict.fromkeys(rule.subjects(tender, bid)) if rule.subjects else {"": None}
-        results = [_result(rule, severity, Case(tender, bid, subject)) for subject in subjects]
+        is_advice = not rule.is_required(tender)
+        results = [_result(rule, severity, Case(tender, bid, subject, is_advice)) for subject in subjects]
     except Exception as error:  # a fault in one rule must neither stop the others nor let the bid through
         message = f"bidproof could not run this check ({type(error).__name__}: {error}). A person must decide it."
         finding = _finding(rule, "blocking", Case(tender, bid), unknown(message))
@@ -59,6 +60,7 @@ def _result(rule: Rule, severity: Severity, case: Case) -> _Result | None:
     except NotStatedError as gap:
         case.keys += gap.keys
         case.offered = case.offered or "not stated"
+        case.remedy = case.remedy or f"State {gap.what} in writing."
         bare = [each.source for each in case.bid.passages if each.topic == "bare-compliance" and each.key in gap.keys]
         case.cite(*bare)
         answered = "It answers the clause without giving a figure or a commitment." if bare else ""
@@ -70,8 +72,10 @@ def _result(rule: Rule, severity: Severity, case: Case) -> _Result | None:
         if not rule.core:
             return None
         outcome = Outcome("not-applicable", "This does not apply to the system offered.")
-    if outcome.verdict == "pass":
+    if outcome.verdict == "pass" and not case.is_advice:
         outcome = _against_rivals(rule, case) or outcome
+    if outcome.verdict == "fail" and not case.is_advice and case.required and case.offered:
+        case.ask_to_confirm()
     return _Result(rule, _finding(rule, severity, case, outcome))
 
 
@@ -162,15 +166,13 @@ def _folded(
 ) -> list[Finding]:
     """One finding for all the advisory checks that had nothing to go on, less what other findings already ask."""
     asked = {key for result in kept if result.gap for key in result.gap.keys}
-    gaps: dict[str, list[str]] = {}
-    for each, _, gap in folded:
+    gaps: dict[str, None] = {}
+    for _, _, gap in folded:
         if gap and not asked.intersection(gap.keys[:1]):
-            gaps.setdefault(gap.what, []).append(lowered(each.title))
+            gaps[gap.what] = None
             case.keys += gap.keys
     if not gaps:
         return []
-    for what, titles in gaps.items():
-        case.show(f"{capitalised(what)} (for the check on {listed(titles)}).")
     case.question = f"Please state: {'; '.join(gaps)}."
     case.offered = f"{counted(len(gaps), 'point')} not stated"
     message = f"The tender does not require these, and the bid does not state them: {'; '.join(gaps)}."

@@ -1,6 +1,7 @@
 """The equipment to be housed, each figure as the range that the evidence allows."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from domain.assumptions import Allowance
@@ -9,9 +10,11 @@ from domain.system import Device, Rack
 from rules.case import Case, NotStatedError
 from rules.gpus import is_rack_scale
 from rules.span import NOTHING, Span
-from rules.words import clipped, figure, listed, percent
+from rules.words import clipped, figure, listed, lowered, percent
 
 End = Literal["low", "middle", "high"]
+_EACH = re.compile(r"each|every", re.IGNORECASE)
+_RACK_WORD = re.compile(r"rack|cab|position|schr[aä]nk|kast|baie", re.IGNORECASE)
 _UNITEMISED = "equipment that is not itemised"
 
 
@@ -43,11 +46,30 @@ def equipment(case: Case, *, needs_power: bool = True) -> list[Unit]:
     servers = [device for device in devices if device.kind == "gpu-server"] or [_server_from_facts(case)]
     lesser = [device for device in devices if device.kind != "gpu-server"]
     units = [_server(case, device, needs_power) for device in servers] + [_lesser(case, device) for device in lesser]
+    units = _within_stated_total(case, units) if needs_power else units
+    if needs_power and (shared := [unit.name for unit in units if unit.device.power_shared]):
+        case.assume(f"The bid gives one maximum draw for {listed(shared)} together; it is shared out among them.")
     guessed = [unit for unit in units if not unit.is_server and unit.device.max_kw is None]
     if guessed and needs_power:
         allowed = listed(f"{unit.name} ({unit.kw.text('kW')})" for unit in guessed)
         case.assume(f"No maximum draw is given for some lesser devices. Allowed for each: {allowed}.")
     return units + _unitemised(case, units, needs_power)
+
+
+def _within_stated_total(case: Case, units: list[Unit]) -> list[Unit]:
+    """Narrow the allowances alike, until the devices add up to no more than the bid's maximum for the whole system."""
+    fact = case.bid.facts.get("facility.total_max_kw")
+    total = load([(unit, unit.device.quantity) for unit in units], "kw")
+    if not fact or not isinstance(fact.value, int | float) or not total.low <= fact.value < total.high:
+        return units
+    case.cite(fact.source)
+    case.assume(f"Allowances are narrowed so that the system stays within the bid's {figure(fact.value, 'kW')}.")
+    share = (fact.value - total.low) / (total.high - total.low)
+
+    def narrowed(span: Span) -> Span:
+        return Span(span.low, span.low + (span.high - span.low) * share)
+
+    return [replace(unit, kw=narrowed(unit.kw), air_kw=narrowed(unit.air_kw)) for unit in units]
 
 
 def items(units: list[Unit], end: End) -> list[Item]:
@@ -58,6 +80,16 @@ def rack_limits(case: Case) -> RackLimits:
     site = case.tender.facility
     kg = None if site.max_rack_kg is None else max(site.max_rack_kg - case.assumed.empty_rack_kg, 0)
     return RackLimits(site.kw_per_rack, site.air_kw_per_rack, site.rack_units, kg)
+
+
+def rack_name(rack: Rack) -> str:
+    """For the middle of a sentence. Of racks that are filled alike, one is meant."""
+    name = clipped(rack.name, 30)
+    if _EACH.match(name):
+        return lowered(name)
+    if rack.count > 1:
+        return f"each of {lowered(name) if _RACK_WORD.search(name) else f'racks {name}'}"
+    return name if _RACK_WORD.search(name) else f"rack {name}"
 
 
 def contents(rack: Rack, units: list[Unit]) -> list[tuple[Unit, int]]:

@@ -10,7 +10,7 @@ from rules.gpus import gpu_total, needs_no_fabric
 from rules.rule import rule
 from rules.span import Span
 from rules.topology import Reading, Topology, topology
-from rules.words import capitalised, counted, figure
+from rules.words import capitalised, counted, figure, listed
 
 TOPIC = "Fabric"
 _COUNT_KEYS = ("fabric.uplinks_per_leaf", "fabric.switch_count", "fabric.claimed_oversubscription")
@@ -27,8 +27,8 @@ def _claim(case: Case) -> str:
 
 def _switches(fabric: Topology) -> str:
     tiers = ((fabric.leaves, "leaf"), (fabric.spines, "spine"), (fabric.cores, "core"))
-    named = ", ".join(f"{count} {tier}" for count, tier in tiers if count)
-    return f"{named} switches" if named else counted(fabric.switches or 0, "switch", "switches")
+    named = listed(counted(count, f"{tier} switch", f"{tier} switches") for count, tier in tiers if count)
+    return named or counted(fabric.switches or 0, "switch", "switches")
 
 
 def _show_counts(case: Case, fabric: Topology) -> None:
@@ -46,7 +46,8 @@ def _show_counts(case: Case, fabric: Topology) -> None:
                 f"A rail-optimised, non-blocking design has {least.leaves} leaf, {least.spines} spine{core} switches."
             )
         elif least and not fabric.is_one_switch:
-            case.show("The server links would fit one switch a plane, with no spine.")
+            each = " in each plane" if fabric.planes > 1 else ""
+            case.show(f"A single switch{each} would take all the server links, with no spine.")
 
 
 def _one_switch(case: Case, fabric: Topology, most: float) -> Outcome:
@@ -95,9 +96,7 @@ def oversubscription(case: Case, most: float) -> Outcome:
     readings = [*stated, *counts.port_readings(fabric), *counts.cabling_readings(case, fabric)]
     over = [each for each in readings if not within(each.ratio, most)]
     proofs = [each for each in readings if each.proves and each not in over]
-    for each in readings:
-        if each in stated or each in proofs or (each in over and each.firm) or each.uplinks is None:
-            case.show(f"{capitalised(each.because)}: {_ratio(each.ratio)}" + ("." if each.proves else " at best."))
+    _show_readings(case, [each for each in readings if each.firm or each in proofs], most)
     if firm := [each for each in over if each.firm]:
         worst = max(firm, key=lambda each: round(each.ratio, 2))
         _record(case, fabric, worst, most)
@@ -116,8 +115,21 @@ def oversubscription(case: Case, most: float) -> Outcome:
         return unknown(f"As far as the BOM could be read, {over[0].because}, which is {_ratio(over[0].ratio)}.")
     lacking = "how many uplinks each leaf switch has" if fabric.leaves else "the fabric's switch and link counts"
     raise NotStatedError(
-        lacking, *_COUNT_KEYS, hint=f"It calls the fabric {claim}, which proves nothing." if claim else ""
+        lacking,
+        *_COUNT_KEYS,
+        hint=f"It calls the fabric {claim}, but a claim cannot be checked without counts." if claim else "",
     )
+
+
+def _show_readings(case: Case, readings: list[Reading], most: float) -> None:
+    """Counted links give a ratio. Room for links gives one only where there is too little."""
+    steps: dict[str, str] = {}
+    for each in sorted(readings, key=lambda each: not each.proves):
+        if each.proves or not within(each.ratio, most):
+            steps.setdefault(each.because, f": {_ratio(each.ratio)}" + ("." if each.proves else " at best."))
+        elif each.uplinks is None:
+            steps.setdefault(each.because, ", which is enough.")
+    case.working += [capitalised(because) + ending for because, ending in steps.items()]
 
 
 def _record(case: Case, fabric: Topology, reading: Reading, most: float) -> None:

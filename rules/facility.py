@@ -4,10 +4,10 @@ from domain import racks
 from domain.racks import RackLimits
 from domain.sizing import within
 from rules.case import Case, NotStatedError, Outcome, decided, fails, passes, unknown
-from rules.equipment import Unit, air_share, contents, equipment, is_liquid_cooled, items, load, rack_limits
+from rules.equipment import Unit, air_share, contents, equipment, is_liquid_cooled, items, load, rack_limits, rack_name
 from rules.rule import rule
 from rules.span import Span
-from rules.words import clipped, counted, figure, listed, percent
+from rules.words import counted, figure, listed, percent
 
 TOPIC = "Facility"
 _COOLING = {
@@ -50,7 +50,7 @@ def _heaviest_drawn(case: Case, units: list[Unit], name: str) -> tuple[str, Span
         return None
     rack, most = max(loads, key=lambda each: (each[1].low, each[1].high))
     case.cite(rack.source)
-    return clipped(rack.name, 30), Span(most.low, max(span.high for _, span in loads))
+    return rack_name(rack), Span(most.low, max(span.high for _, span in loads))
 
 
 def _fit(case: Case, units: list[Unit], limits: RackLimits, within_what: str) -> Outcome:
@@ -183,7 +183,7 @@ def coolant_distribution(case: Case) -> Outcome | None:
         return fails("The servers are liquid-cooled, and the bid includes no coolant distribution unit.")
     if units == 1 and not case.tender.facility.vendor_supplies_cdus:
         return unknown(
-            "The bid has a single coolant distribution unit. Unless its pumps are redundant, it can stop all."
+            "The bid has one coolant distribution unit. Unless it has spare pumps, its failure stops every server."
         )
     return passes(f"The bid includes {counted(units, 'coolant distribution unit')}.")
 

@@ -5,10 +5,10 @@ import math
 from domain.catalogue import Link
 from rules import topology as counts
 from rules.case import Case, NotStatedError, Outcome, fails, passes, unknown
-from rules.gpus import needs_no_fabric
+from rules.gpus import is_rack_scale, needs_no_fabric
 from rules.rule import rule
 from rules.topology import topology
-from rules.words import figure, listed
+from rules.words import counted, figure, listed
 
 TOPIC = "Fabric"
 _TECHNOLOGIES = {"infiniband": "InfiniBand", "roce": "RoCE", "ethernet": "plain Ethernet", "none": "no fabric"}
@@ -115,7 +115,7 @@ def lossless_ethernet(case: Case) -> Outcome | None:
     "Management network",
     TOPIC,
     requirement=("fabric.management_network",),
-    fails_when="the bid has no management network",
+    fails_when="the bid has no management network, or one with fewer ports than there are devices",
     why="A server that has hung can be reached only through its management port.",
     remedy="Quote out-of-band switches with a port for every device.",
     question="Which switches connect the management ports of the servers, switches and storage?",
@@ -131,6 +131,15 @@ def management_network(case: Case) -> Outcome:
         case.offered = "none"
         return fails("The bid leaves out the management network.")
     case.offered = "included"
+    entries = [case.tender.parts.switches.get(switch.match or "") for switch in switches]
+    # A rack-scale system has management switches of its own.
+    if entries and all(entries) and not is_rack_scale(case):
+        ports = sum(entry.cages * each.quantity for entry, each in zip(entries, switches, strict=True) if entry)
+        devices = sum(each.quantity for each in case.bid.system.devices if each not in switches)
+        case.show(f"{ports:,} management ports for {counted(devices, 'device')}, before any power strips.")
+        if ports < devices:
+            case.required, case.offered = f"{devices:,} management ports", f"{ports:,} ports"
+            return fails(f"The management switches have {ports:,} ports, for {counted(devices, 'device')}.")
     return passes("The bid includes a management network.")
 
 

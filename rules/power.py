@@ -8,11 +8,11 @@ from domain.racks import FilledRack, Item, Limit
 from domain.sizing import within
 from domain.system import Rack
 from rules.case import Case, NotStatedError, Outcome, fails, passes, unknown
-from rules.equipment import Unit, contents, equipment, is_liquid_cooled, items, load, rack_limits
+from rules.equipment import Unit, contents, equipment, is_liquid_cooled, items, load, rack_limits, rack_name
 from rules.gpus import is_rack_scale, pools, server_entry
 from rules.rule import rule
 from rules.span import Span
-from rules.words import clipped, counted, figure, listed
+from rules.words import counted, figure, listed
 
 TOPIC = "Power"
 
@@ -27,8 +27,7 @@ class DrawnRack:
 
     @property
     def name(self) -> str:
-        name = clipped(self.rack.name, 30)
-        return f"rack {name}" if name[:1].isdigit() else name
+        return rack_name(self.rack)
 
 
 def vendor_layout(case: Case, units: list[Unit]) -> list[DrawnRack]:
@@ -56,10 +55,9 @@ def _show_layout(case: Case, drawn: list[DrawnRack], limit: float) -> None:
     for each in drawn:
         case.cite(each.rack.source)
         sums = " + ".join(f"{count} × {unit.name} at {unit.kw.text('kW')}" for unit, count in each.held)
-        alike = f" (each of {each.rack.count})" if each.rack.count > 1 else ""
         stated = each.rack.stated_kw
         differs = f"; the bid shows {figure(stated, 'kW')}" if stated and stated < each.kw.low * 0.98 else ""
-        case.show(f"The bid's {each.name}{alike}: {sums or 'as stated'} = {each.kw.text('kW')}{differs}.")
+        case.show(f"In the bid's layout, {each.name}: {sums or 'as stated'} = {each.kw.text('kW')}{differs}.")
         parts = [(f"{count} × {unit.name}", round(unit.kw.low * count, 3)) for unit, count in each.held]
         if (rest := round(each.kw.low - sum(kw for _, kw in parts), 2)) > 0:
             parts.append(("other equipment", rest))
@@ -174,6 +172,7 @@ def rack_power(case: Case) -> Outcome:
     worst = max(drawn, key=lambda each: each.kw.low, default=None)
     if worst and not within(worst.kw.low, limit):
         _heaviest(case, worst.kw, limit)
+        case.question = f"How does {worst.name} stay within {figure(limit, 'kW')} with every device at maximum draw?"
         stated = worst.rack.stated_kw
         shown = f" The bid shows {figure(stated, 'kW')} for it." if stated and within(stated, limit) else ""
         return fails(
@@ -197,7 +196,7 @@ def _placed(case: Case, units: list[Unit], drawn: list[DrawnRack], limit: float)
     available = case.tender.facility.racks or sum(item.quantity for item in high)
     for item in (unit.item("low") for unit in units if unit.is_server):
         case.show(
-            f"A rack takes {racks.per_rack(item, limits)} of {item.quantity} × {item.name} at {figure(item.kw)} kW."
+            f"{item.quantity} × {item.name} at {figure(item.kw, 'kW')}: a rack takes {racks.per_rack(item, limits)}."
         )
     at_worst = racks.place(high, limits, available)
     if not at_worst.fits and racks.place(low, limits, available).fits is False:

@@ -1,7 +1,10 @@
 """The submission itself: what could be read, what it leaves out, and where it disagrees with itself."""
 
+import re
+from difflib import get_close_matches
+
 from domain.bid import Bid
-from domain.facts import fact_keys, shown
+from domain.facts import Contradiction, fact_keys, shown
 from domain.source import Source
 from domain.tender import Tender
 from rules.case import Case, NotStatedError, Outcome, fails, passes, unknown
@@ -9,6 +12,12 @@ from rules.rule import Rule, rule
 from rules.words import clipped, counted, listed, lowered
 
 TOPIC = "Proposal"
+_SUMS = {
+    "compute.gpu_count": ("compute.node_count", "compute.gpus_per_node"),
+    "fabric.switch_count": ("fabric.leaf_count", "fabric.spine_count"),
+}
+_PORT_KEYS = ("fabric.ports_per_node", "fabric.port_gbit_s")
+_NVIDIA_SWITCH = re.compile(r"\bM?(QM\d{4}|Q3\d{3})", re.IGNORECASE)
 
 
 def _late_files(tender: Tender, bid: Bid) -> list[str]:
@@ -121,8 +130,26 @@ hidden_text = _problems(
 
 
 def _contradicted(tender: Tender, bid: Bid) -> list[str]:
-    keys = (each.kept.key for each in bid.contradictions)
-    return [key for key in keys if key not in bid.facts or bid.facts[key].basis != "corrected"]
+    """The facts in dispute, less those that only repeat another dispute or say one thing in two ways."""
+    pairs = {
+        each.kept.key: (each.kept.value, each.other.value)
+        for each in bid.contradictions
+        if not _is_rounding(each) and (each.kept.key not in bid.facts or bid.facts[each.kept.key].basis != "corrected")
+    }
+    for total, parts in _SUMS.items():
+        for part in parts if total in pairs else ():
+            pairs.pop(part, None)
+    ports, speeds = (pairs.get(key, ()) for key in _PORT_KEYS)
+    if ports and speeds and len({float(str(n)) * float(str(rate)) for n, rate in zip(ports, speeds, strict=True)}) == 1:
+        return [key for key in pairs if key not in _PORT_KEYS]  # eight ports of 800 Gb/s, run as sixteen of 400
+    return list(pairs)
+
+
+def _is_rounding(pair: Contradiction) -> bool:
+    """Such as 30 TB for 30.72."""
+    values = [claim.value for claim in (pair.kept, pair.other) if isinstance(claim.value, int | float)]
+    is_measure = fact_keys()[pair.kept.key].type == "number" and len(values) == 2
+    return is_measure and min(values) == int(max(values)) and min(values) >= 0.95 * max(values)
 
 
 @rule(
@@ -167,14 +194,15 @@ def exclusions(case: Case) -> Outcome | None:
     case.cite(*sources)
     case.working += [clipped(source.text, 240) for source in sources if source.text]
     case.offered = counted(len(sources), "exclusion")
-    return unknown(f"For a person to judge: the bid has {counted(len(sources), 'passage')} that leave something out.")
+    return unknown(f"For a person to judge: the bid leaves something out in {counted(len(sources), 'place')}.")
 
 
 @rule(
     "unknown-parts",
     "Parts that are not recognised",
     TOPIC,
-    fails_when="never: it is unknown when the GPU, or a switch of the compute fabric, is not in the catalogue",
+    fails_when="never: it is unknown when the GPU is not in the catalogue, or a switch of the compute fabric is "
+    "neither there nor described",
     why="A part that does not exist cannot be delivered, and one that is not known cannot be checked.",
     remedy="Check the part number with its maker, and add it under `catalogue` in the tender.",
     question="Please give the maker's part number and data sheet for these parts.",
@@ -183,10 +211,21 @@ def unknown_parts(case: Case) -> Outcome | None:
     model, strangers = case.text("compute.gpu_model"), []
     if model and not case.tender.parts.gpu_families(model):
         strangers.append(model)
+    described = any(key in case.bid.facts for key in ("fabric.switch_ports", "fabric.spine_ports"))
     for line in case.bid.lines:
-        if line.kind == "switch" and line.network == "compute" and line.part and not (line.match or line.optional):
-            case.cite(line.source)
+        if line.kind != "switch" or line.network != "compute" or line.match or line.optional:
+            continue
+        # A reseller's own part number is no cause for doubt; a maker's model that does not exist is.
+        named = _NVIDIA_SWITCH.search(f"{line.title} {line.part or ''}")
+        if named and not case.tender.parts.find("switches", named[1]):
+            close = get_close_matches(named[1].upper(), list(case.tender.parts.switches), n=3, cutoff=0.6)
+            case.working += [f"For {named[1]} the bid may mean the {listed(close, 'or')}."] if close else []
+            strangers.append(named[1])
+        elif line.part and not described:
             strangers.append(clipped(line.part, 40))
+        else:
+            continue
+        case.cite(line.source)
     if not strangers:
         return None
     case.offered = listed(strangers)

@@ -4,9 +4,10 @@ from domain import sizing
 from domain.measurement import Measurement
 from domain.sizing import within
 from rules.case import Case, NotStatedError, Outcome, fails, passes, unknown
+from rules.gpus import gpu_total
 from rules.rule import rule
 from rules.span import Span
-from rules.words import figure, listed, percent
+from rules.words import figure, listed, percent, tool_name
 
 TOPIC = "Storage"
 _DIRECTIONS = ("read", "write")
@@ -69,8 +70,6 @@ def _rate(case: Case, direction: str, least: float) -> Outcome:
     basis, rate = ("quoted", quoted or 0) if measured is None else ("measured", measured)
     verdict, message = case.at_least(Span.of(rate), least, "GB/s", f"The {basis} {direction} rate is {{}}")
     case.required, case.offered = required, f"{case.offered} {basis}"
-    if verdict == "fail":
-        case.question = f"How will the storage reach {figure(least, 'GB/s')} of sustained {direction}s?"
     if verdict == "fail" and measured is not None and quoted and quoted > measured:
         return fails(f"{message} The bid quotes {figure(quoted, 'GB/s')}.")
     if verdict == "pass" and measured is None and must_measure:
@@ -117,6 +116,33 @@ def storage_read(case: Case) -> Outcome:
 )
 def storage_write(case: Case) -> Outcome:
     return _rate(case, "write", case.tender.storage.min_write_gb_s or 0)
+
+
+@rule(
+    "storage-baseline",
+    "Storage rate for the number of GPUs",
+    TOPIC,
+    settings=("assumptions.read_gb_s_per_gpu", "assumptions.write_gb_s_per_gpu"),
+    fails_when="a training cluster's storage is slower than the lowest level of NVIDIA's guidance, "
+    "and the tender sets no rate of its own",
+    why="Even training on text must load and save checkpoints. The guidance is 15 GB/s of reads and 7 of writes "
+    "for 256 GPUs; images and video need several times that.",
+    remedy="Offer faster storage.",
+    question="Why is this storage fast enough for the number of GPUs offered?",
+)
+def storage_baseline(case: Case) -> Outcome | None:
+    unset = [name for name in _DIRECTIONS if not getattr(case.tender.storage, f"min_{name}_gb_s")]
+    if not case.tender.workload.training or not unset:
+        return None
+    rates = {name: rate for name in unset if (rate := next(filter(None, _rates(case, name)), None))}
+    gpus = gpu_total(case)
+    if not rates or not gpus:
+        keys = (f"storage.{name}_measured_gb_s" for name in unset)
+        raise NotStatedError(f"the storage's {listed(unset)} rate", *keys)
+    needs = {name: gpus * getattr(case.assumed, f"{name}_gb_s_per_gpu") for name in rates}
+    worst = max(rates, key=lambda name: needs[name] / rates[name])
+    case.show(f"NVIDIA's lowest level, scaled to {gpus:,} GPUs, is {figure(needs[worst], 'GB/s')} of {worst}s.")
+    return case.at_least(Span.of(rates[worst]), needs[worst], "GB/s", f"The storage {worst}s at {{}}")
 
 
 @rule(
@@ -175,7 +201,7 @@ def _doubts(case: Case, run: Measurement) -> list[str]:
     metrics, doubts = run.metrics, []
     seconds, data, nodes = (metrics.get(name) for name in ("duration_s", "data_gb", "nodes"))
     if isinstance(seconds, int | float) and seconds < case.assumed.least_test_s:
-        doubts.append(f"lasted only {figure(seconds)} seconds")
+        doubts.append(f"lasted only {figure(round(seconds, 0 if seconds > 10 else 1))} seconds")
     if metrics.get("complete") is False or metrics.get("errors"):
         doubts.append("did not finish cleanly")
     memory = case.number("compute.host_memory_gb") or case.assumed.client_memory_gb
@@ -207,10 +233,10 @@ def storage_test(case: Case) -> Outcome | None:
     doubted = [(run, doubts) for run in runs if (doubts := _doubts(case, run))]
     for run, doubts in doubted:
         case.cite(run.source)
-        case.show(f"The {run.tool} run in {run.source.where} {listed(doubts)}.")
+        case.show(f"The {tool_name(run.tool)} run in {run.source.where} {listed(doubts)}.")
     if doubted:
         case.offered = listed(doubted[0][1])
-        return fails(f"The {doubted[0][0].tool} test {case.offered}.")
+        return fails(f"The {tool_name(doubted[0][0].tool)} test {case.offered}.")
     case.cite(*(run.source for run in runs))
     if not any("duration_s" in run.metrics for run in runs):
         raise NotStatedError("how long the storage test ran")

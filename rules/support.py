@@ -5,7 +5,7 @@ from rules.case import Case, NotStatedError, Outcome, fails, passes, unknown
 from rules.gpus import gpu_total
 from rules.rule import rule
 from rules.span import Span
-from rules.words import counted, figure, listed, percent
+from rules.words import counted, duration, figure, listed, percent
 
 TOPIC = "Support"
 
@@ -59,10 +59,12 @@ def replacement_time(case: Case) -> Outcome:
     case.required = f"at most {figure(most, 'hours')}"
     hours, response = case.number("support.replacement_hours"), case.number("support.response_hours")
     if hours is None:
-        hint = f"Its {figure(response, 'hours')} is a time to respond, not to repair." if response else ""
+        hint = (
+            f"It promises to respond within {duration(response)}, but a response is not a repair." if response else ""
+        )
         raise NotStatedError("a time to replace a failed part", "support.replacement_hours", hint=hint)
     if response:
-        case.show(f"The time to respond, {figure(response, 'hours')}, does not count.")
+        case.show(f"The time to respond, {duration(response)}, does not count.")
     if hours >= 24:
         case.assume("A business day counts as 24 hours, though a weekend makes it longer.")
     return case.at_most(Span.of(hours), most, "hours", "A failed part is replaced within {}")
@@ -120,4 +122,5 @@ def spare_servers(case: Case) -> Outcome:
     if not needed:
         return passes(f"With parts replaced in {figure(hours, 'hours')}, a cluster of this size needs no spare server.")
     message = f"A cluster of this size and repair time should have {case.required}; the bid has {have or 'none'}."
+    case.question = "How will the workload be met while a server is under repair?"
     return passes(message) if have >= needed else fails(message)

@@ -68,17 +68,20 @@ def topology(case: Case) -> Topology:
         leaves = max(switches - (spines or 0) - cores, 0) or None
     if switches and leaves and spines is None:
         spines = max(switches - leaves - cores, 0)
-    ports, leaf_gbit_s = _switch(case, case.bid.system.leaf_switch, speed)
-    if ports is None and (stated := case.count("fabric.switch_ports")):
-        ports = case.need("fabric.switch_ports") if stated else None
-        leaf_gbit_s = ports.high * speed if ports and speed else None
-    spine_gbit_s = _switch(case, case.bid.system.spine_switch, speed)[1]
+    ports, leaf_gbit_s = _switch(case, case.bid.system.leaf_switch, "fabric.switch_ports", speed)
+    spine_gbit_s = _switch(case, case.bid.system.spine_switch, "fabric.spine_ports", speed)[1]
     return Topology(nodes, host_links, speed, switches, leaves, spines, cores, planes, ports, leaf_gbit_s, spine_gbit_s)
 
 
-def _switch(case: Case, name: str | None, speed: float | None) -> tuple[Span | None, float | None]:
-    entry = case.tender.parts.switches.get(name or "")
+def _switch(case: Case, name: str | None, key: str, speed: float | None) -> tuple[Span | None, float | None]:
+    """A switch's ports at the servers' speed, and all that it can carry. `key` is the bid's own figure for them."""
+    entry, stated = case.tender.parts.switches.get(name or ""), case.bid.facts.get(key)
+    is_sourced = entry is not None and entry.grade("ports") != "recalled"
+    if stated and stated.value and (stated.basis == "corrected" or not (is_sourced or (entry and stated.grade))):
+        own = case.need(key)
+        return own, own.high * speed if speed else None
     if entry is None or not speed or not entry.ports:
+        case.keys.append(key)
         return None, None
     count = ports_at(entry, speed)
     ports = case.graded(count, entry.grade("ports"), f"number of ports of the {name}")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 _SINGULAR = {"years": "year", "weeks": "week", "days": "day", "hours": "hour", "GPUs": "GPU", "servers": "server"}
+_TOOLS = {"ior": "IOR", "io500": "IO500", "dcgm": "DCGM", "hpl": "HPL", "mlperf-storage": "MLPerf Storage"}
 
 
 def figure(value: float, unit: str = "") -> str:
@@ -11,6 +12,14 @@ def figure(value: float, unit: str = "") -> str:
     text = f"{value:,.{digits}f}"
     text = text.rstrip("0").rstrip(".") if "." in text else text
     return f"{text} {_SINGULAR.get(unit, unit) if text == '1' else unit}".strip()
+
+
+def duration(hours: float) -> str:
+    return counted(hours * 60, "minute") if hours < 1 else figure(hours, "hours")
+
+
+def tool_name(tool: str) -> str:
+    return _TOOLS.get(tool, tool)
 
 
 def counted(count: float, one: str, many: str = "") -> str:

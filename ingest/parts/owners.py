@@ -67,6 +67,8 @@ def _is_part_of(item: Item, unit: Item, catalogue: Catalogue) -> bool:
     if unit.role == "gpu-server" and is_rack_scale(unit, catalogue):
         inside = nested and item.role == "switch" and max(figures.speeds(item.text), default=1) <= 100
         return item.role == "tray" or inside or (item.role == "gpu-server" and nested)
+    if nested and unit.role == item.role == "gpu-server" and 1 < (unit.count or 0) < (item.count or 0):
+        return not (catalogue.gpu_families(item.text) or says("gpu_word", item.text))  # only its part number matched
     alike = item.role == unit.role or (
         item.role in SERVERS and unit.role in SERVERS and "server" in (item.role, unit.role)
     )

@@ -105,8 +105,8 @@ def _read(text: str, part: str, catalogue: Catalogue) -> tuple[str, str]:
         return hinted
     words = head(text)
     hint = _first_role(words, weak=True)
-    # A maker's part number for a drive may begin with that of the server that it fits.
-    is_inside = hint in _INSIDE and not says("host", text)
+    # A maker's part number for a drive or a processor may begin with that of the server that it fits.
+    is_inside = hint in (*_INSIDE, "cpu") and not re.search(r"\b(dual|2 ?x)\b", text)
     role = (not is_inside and _named_role(part, catalogue, gpus=False)) or hint or _first_role(part, weak=True)
     if role in (None, "server", "gpu") and not has_figures(text) and says("term", text):
         role = "licence"

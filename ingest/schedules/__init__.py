@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from domain.facts import Claim
-from domain.statements import PortMapRow, RackPlan, Rating, Statements
+from domain.statements import RackPlan, Rating, Statements
 from ingest.document import Document
 from ingest.parts.joint import joint_roles
 from ingest.parts.vocabulary import plain

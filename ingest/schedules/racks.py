@@ -275,7 +275,7 @@ def _racks_as_columns(grid: Grid, named: Sequence[int]) -> Schedule | None:
         return [plan for index in named if (plan := _elevation(grid, index, position))], []
     first = max((index for index in name_columns(grid, *named) if index < named[0]), default=0)
     turned = on_its_side(grid.keeping([first, *named]))
-    schedule = turned and _racks_as_rows(turned, 0)
+    schedule = _racks_as_rows(turned, 0) if turned else None
     others = grid.keeping([index for index in range(len(grid.headers)) if index not in named])
     return schedule and (schedule[0], schedule[1] + ratings_in(others))
 

@@ -86,7 +86,8 @@ def _switch_counts(switches: Sequence[Item]) -> Iterator[Claim]:
         return
     tiers: Counter[str | None] = Counter()
     for switch in switches:
-        tiers.update(networks.tier_split(switch) or {switch.tier: switch.installed or 0})
+        for tier, count in networks.tier_split(switch).items() or [(switch.tier, switch.installed or 0)]:
+            tiers[tier] += count
     total = tiers.total()
     working = " + ".join(f"{switch.installed} x {switch.match or switch.name[:50]}" for switch in switches)
     yield from_rows("fabric.switch_count", total, switches[0].source, f"{working}, in the compute fabric only.")

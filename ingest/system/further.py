@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from domain.catalogue import Catalogue
 from domain.facts import SURE, Claim, Value
-from domain.lines import Line
+from domain.lines import Line, Tier
 from domain.statements import PortMapRow, Rating, Statements
 from domain.system import ServerGroup
 from ingest.parts import figures, networks
+from ingest.parts.item import Item
+from ingest.parts.vocabulary import says
 from ingest.system import cabling
 from ingest.system.assembly import known_devices, server_groups, switch_model
 from ingest.system.claims import GUESS, Facts, derived, from_catalogue, from_rows, number, text, whole
@@ -17,6 +19,7 @@ from ingest.system.equipment import weaker_equipment_claims
 from ingest.system.fabric import switches_of, uplink_claims, weaker_fabric_claims
 from ingest.system.survey import Survey, survey
 
+LEAST_SWITCH_PORTS = 16
 _SERVER_FIGURES = {
     "compute.gpus_per_node": "gpus",
     "compute.node_max_kw": "max_kw",
@@ -186,26 +189,34 @@ def _uplinks(facts: Facts, found: Survey, groups: Sequence[ServerGroup]) -> Iter
 
 
 def _switch_ports(facts: Facts, found: Survey, known: Sequence[Known], catalogue: Catalogue) -> Iterator[Claim]:
+    """From the catalogue, or from a row's own words where the catalogue has nothing better than a recollection."""
     speed = number(facts, "fabric.port_gbit_s")
-    leaves = [switch for switch in switches_of(found.items) if switch.tier in ("leaf", None)]
-    model = switch_model(known, "leaf")
-    source = leaves[0].source if leaves else None
-    if speed and model in catalogue.switches:
-        entry = catalogue.switches[model]
-        if ports := entry.ports.get(int(speed)):
+    keys: dict[Tier, str] = {"leaf": "fabric.switch_ports", "spine": "fabric.spine_ports"}
+    for tier, key in keys.items() if speed else ():
+        rows = [switch for switch in switches_of(found.items) if (switch.tier or "leaf") == tier]
+        model = switch_model(known, tier)
+        entry = catalogue.switches.get(model or "")
+        if rows and (entry is None or entry.grade("ports") == "recalled"):
+            yield from _described_ports(key, rows[0], speed or 0)
+        if entry and (ports := entry.ports.get(int(speed or 0))):
             note = f"The {model} has {ports} ports of {speed:g} Gb/s ({entry.source})."
-            yield from_catalogue(
-                "fabric.switch_ports", ports // entry.separate_switches, entry.grade("ports"), note, source
-            )
-    elif speed and leaves and source:
-        words = networks.all_words(leaves[0])
-        top = networks.top_speed(leaves[0], catalogue)
-        cages = next(
-            (ports.count for ports in figures.ports_at_speed(words) if ports.gbit_s == top), figures.port_count(words)
-        )
-        if cages and cages >= 8 and top and top / speed in (1, 2):
-            note = f"{cages} ports of {top} Gb/s, run at {speed:g} Gb/s."
-            yield from_rows("fabric.switch_ports", cages * top // speed, source, note, 0.8)
+            source = rows[0].source if rows else None
+            yield from_catalogue(key, ports // entry.separate_switches, entry.grade("ports"), note, source)
+
+
+def _described_ports(key: str, switch: Item, speed: float) -> Iterator[Claim]:
+    words = networks.all_words(switch)
+    described = max(figures.ports_at_speed(words), key=lambda ports: ports.count * ports.gbit_s, default=None)
+    count, top = figures.port_count(words), next(iter(figures.speeds(words)), None)
+    if described and described.count >= LEAST_SWITCH_PORTS:
+        count, top = described.count, described.gbit_s
+    # "32 OSFP ports" on an NDR switch are cages, each of two ports.
+    may_be_cages = not described and count in (32, 72) and "osfp" in words and says("infiniband", words)
+    if may_be_cages or says("modular", words):
+        return
+    if count and count >= LEAST_SWITCH_PORTS and top and top / speed in (1, 2):
+        note = f"{count} ports of {top} Gb/s, run at {speed:g} Gb/s."
+        yield from_rows(key, count * top // speed, switch.source, note, 0.8)
 
 
 def _from_server(facts: Facts, group: ServerGroup, catalogue: Catalogue) -> Iterator[Claim]:

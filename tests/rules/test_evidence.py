@@ -48,7 +48,7 @@ def test_a_doubtful_run_is_advice_and_does_not_undo_the_figure(conditions, verdi
 def test_a_response_time_is_not_a_replacement_time():
     found = finding("replacement-time", {"support.replacement_hours": None, "support.response_hours": 4})
     assert found.verdict == "unknown"
-    assert "4 hours is a time to respond" in found.message
+    assert "respond within 4 hours" in found.message
 
 
 @pytest.mark.parametrize(
