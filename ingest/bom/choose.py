@@ -114,7 +114,8 @@ def _compare(old: Candidate, new: Candidate) -> Dropped | None:
     if _same_price(old, new) and not differ_in_name:
         return Dropped(poorer, "copy" if poorer.offer.itemised else "summary", fuller)
     comparable = min(old.worth, new.worth) > max(old.worth, new.worth) * Decimal("0.4")
-    if comparable and (old.named_alternative or new.named_alternative):
+    smaller = min(old, new, key=lambda each: each.worth)
+    if smaller.named_alternative or (comparable and (old.named_alternative or new.named_alternative)):
         return (
             Dropped(old, "alternative", new)
             if old.named_alternative and not new.named_alternative

@@ -148,7 +148,16 @@ def columns_of(grid: Grid, rows: list[Row]) -> list[Column]:
         columns.append(
             Column(index, header, meanings("header", without_brackets(header)), hint, cells, scale_in(header))
         )
-    return [replace(each, hint="quantity") if _holds_counts(each, columns) else each for each in columns]
+    return [replace(each, hint=_borne_out(each, columns)) for each in columns]
+
+
+def _borne_out(column: Column, columns: Sequence[Column]) -> str:
+    """The hint, unless the cells show the header to mean something else."""
+    if column.hint == "unit" and column.figures > 0.6:  # "Price/Unit" may head prices or what they are for
+        return "unit" if all(figure_in(cell) in (None, 1, 10, 100, 1000) for cell in column.cells) else "unit-price"
+    if column.hint in ("item", "section") and column.figures > 0.9 and (column.shows_cents or column.shows_currency):
+        return "unit-price" if "each" in column.said else ""
+    return "quantity" if _holds_counts(column, columns) else column.hint
 
 
 def _holds_counts(column: Column, columns: Sequence[Column]) -> bool:

@@ -10,7 +10,7 @@ from domain.money import CODES, SHARED_SIGNS, format_money
 from domain.source import Problem, Source
 from ingest.bom.arithmetic import printed_amount
 from ingest.bom.choose import Candidate, Dropped, candidates_of, choose
-from ingest.bom.pricing import added_up, price_of
+from ingest.bom.pricing import added_up, price_of, price_of_the_whole
 from ingest.bom.quote import Offer, Quote
 
 _REASONS = {
@@ -67,9 +67,9 @@ def _lines(kept: Sequence[Candidate], dropped: Sequence[Dropped], currency: str 
 
 def _currency(kept: Sequence[Candidate], quotes: Sequence[Quote]) -> tuple[str | None, Source | None]:
     """That of the largest offer, where need be settled by a copy of it or by what the bid's other files declare."""
-    if not any(each.worth for each in kept):
+    ranked = sorted(kept, key=lambda each: (-each.worth, -(each.offer.total or 0)))
+    if not ranked or not (ranked[0].worth or ranked[0].offer.total):
         return None, None
-    ranked = sorted(kept, key=lambda each: -each.worth)
     sign = ranked[0].offer.currency
     offers = [other.offer for each in ranked for other in (each, *each.also)]
     named = {code: offer.currency_source for offer in reversed(offers) if (code := offer.currency or "") in CODES}
@@ -112,13 +112,15 @@ def _pricing(
     prices = [
         price_of(_stating(each), own, times, currency) for each, own in groups.items() if any(map(printed_amount, own))
     ]
+    wholes = {each.offer.total: each.offer for each in kept if each.offer.total}
+    prices = prices or [price_of_the_whole(offer, currency) for offer in wholes.values()]
     return added_up(prices) if prices else Pricing()
 
 
 def _claims(kept: Sequence[Candidate], pricing: Pricing, currency_source: Source | None) -> Iterator[Claim]:
     if pricing.currency:
         yield Claim(key="commercial.currency", value=pricing.currency, source=currency_source, origin="bom")
-    offers = [_stating(each) for each in kept if each.worth]
+    offers = [_stating(each) for each in kept if each.worth or each.offer.total]
     if pricing.stated_total is not None:
         note = "the sum of several quotes' totals" if len(offers) > 1 else offers[0].derivation if offers else ""
         yield Claim(

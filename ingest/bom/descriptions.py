@@ -12,16 +12,17 @@ _LABELLED = re.compile(r"[A-Z][^:,;]{1,32}:(?: |$|\d+U)")
 _COUNTED = re.compile(r"\d{1,4} ?[x×] |(?:Two|Four|Six|Eight|Sixteen) ")
 _UNFINISHED = re.compile(r"(?i)(?:[,+&/(-]|\b(?:with|and|of|for|to|in|c/w|mit|und|met|en|avec|et))$")
 _PART_LINE = re.compile(
-    r"(?i)(?:(?:mfg|mfr|manufacturer)\.? ?)?"
-    r"\b(?:part|p/n|sku|art\.?-?nr|artikelnr|réf)\.? ?(?:no\.?|number|#)?[:#] ?(\S+)"
+    r"(?i)\b(?:part|p/n|sku|art\.?-?nr|artikelnr|herst\w*\.?-?nr|réf)\.? ?(?:no\.?|number|#)?[:#] ?(\S+)"
 )
-_ORDER_NOTE = re.compile(r"(?i)estimated (?:delivery|ship)|contract (?:#|no\b|code)|customer agreement")
-_TERM = re.compile(r"(?i)\b(\d{1,2})[ -]?(?=mo|maand|mnd|y(?:ea)?r|ja|ans?\b)(\w)")
+_ORDER_NOTE = re.compile(
+    r"(?i)estimated (?:delivery|ship)|(?:ship|delivery) date|contract (?:#|no\b|code)|customer agreement"
+)
+_TERM = re.compile(r"(?i)(?<![\w.,])(\d{1,2})(?:[.,]00?)?[ -]?(?=mo|maand|mnd|y(?:ea)?r|ja|ans?\b)(\w)")
 _WITHOUT_OPTIONS = re.compile(r"(?i)\b(?:excl\w*|without|ohne|zonder|hors|sans|before)\W+(?:\w+ )?opti")
 _OPTION_MARK = re.compile(
     r"(?i)^\W*(?:option(?:al|eel|nel)?\b ?\w{0,2} ?[:–)\]-]|optional\b|optie ?\d? ?:"
     r"|alternati\w+ ?\w{0,2} ?:|(?:bedarfs|eventual|alternativ)pos)"
-    r"|[(\[–-] ?(?:en )?opti(?:on|onal|oneel|onnel|e)[)\]]?\W*$|\(optional\)"
+    r"|[(\[–-] ?(?:en )?opti(?:on|onal|oneel|onnel|e)[)\]]?\W*$|\(optional\)|\boption (?:year|period)\b"
 )
 
 
@@ -97,8 +98,8 @@ def labelled_part(lines: list[str]) -> str:
     return next((found[1] for line in lines[:6] if (found := _PART_LINE.search(line[:200]))), "")
 
 
-def marks_an_option(title: str) -> bool:
-    return bool(_OPTION_MARK.search(title[:400]))
+def marks_an_option(lines: list[str]) -> bool:
+    return bool(lines and _OPTION_MARK.search(lines[0][:400])) or any(line in ("OPTION", "OPTIONAL") for line in lines)
 
 
 def heads_options(heading: str) -> bool:

@@ -17,7 +17,10 @@ _HEADER_ROWS = 3
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """Rows under one header. Rows above a table's first header are a grid without one."""
+    """Rows under one header. Rows above a table's first header are a grid without one.
+
+    A header that ends its table is a grid without rows.
+    """
 
     headers: tuple[str, ...]
     rows: tuple[Row, ...]
@@ -26,6 +29,10 @@ class Grid:
     @property
     def width(self) -> int:
         return len(self.first)
+
+    @property
+    def is_only_a_header(self) -> bool:
+        return bool(self.headers) and len(self.rows) < _HEADER_ROWS and not any(map(_has_figure, self.rows))
 
 
 def _is_header_cell(cell: Cell) -> bool:
@@ -68,10 +75,8 @@ def _looks_like_header(rows: Sequence[Row], index: int) -> bool:
 def _numbers_the_columns(row: Row) -> bool:
     """A row such as "1 | 2 | 3 | 4 = 2 x 3" under a header."""
     marks = [cell.text.strip("() ").partition("=")[0].strip("() ").lower() for cell in own_cells(row)]
-    return len(marks) >= 3 and marks in (
-        [str(n + 1) for n in range(len(marks))],
-        [chr(ord("a") + n) for n in range(len(marks))],
-    )
+    # Forms hide some of their columns, so the later numbers may skip.
+    return marks[:3] in (["1", "2", "3"], ["a", "b", "c"]) and all(len(mark) <= 2 for mark in marks)
 
 
 def _continues_header(row: Row, header: Sequence[str]) -> bool:
@@ -170,7 +175,7 @@ def grids_of(table: Table) -> Iterator[Grid]:
             yield Grid(headers, rows[body : span[0]], rows[first])
         headers, first = _stacked(rows[span[0] : span[1]]), index
         body = index = span[1] + (span[1] < len(rows) and _numbers_the_columns(rows[span[1]]))
-    if body < len(rows):
+    if body < len(rows) or headers:
         yield Grid(headers, rows[body:], rows[first])
 
 

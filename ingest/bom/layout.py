@@ -7,7 +7,7 @@ from itertools import product
 from typing import Literal
 
 from domain.lines import ColumnRole
-from domain.money import Mark
+from domain.money import Mark, currencies_in
 from ingest.bom.arithmetic import ONE, ZERO, multiplies
 from ingest.bom.cells import Row, decimal_mark, figure_in, quantity_in
 from ingest.bom.columns import Column, columns_of, sample_rows
@@ -104,7 +104,9 @@ def _candidates(columns: Sequence[Column], suits: dict[str, int], counts: bool =
         for column in columns
         if column.hint in suits and (column.counts if counts else column.figures) >= (0.5 if not column.hint else 0.01)
     ]
-    return sorted(fitting, key=lambda column: -_suit(column, suits))[:_MOST_CANDIDATES]
+    # Among columns without a header, quantities show no cents and net prices stand on the right.
+    fitting.sort(key=lambda column: (-_suit(column, suits), column.shows_cents if counts else -column.index))
+    return fitting[:_MOST_CANDIDATES]
 
 
 def _suit(column: Column, suits: dict[str, int]) -> float:
@@ -133,6 +135,8 @@ def _by_arithmetic(columns: Sequence[Column], rows: Sequence[Row], mark: Mark) -
         # With nothing else to go by, a quantity is a small plain number and the net amount is the smallest.
         score -= 0.3 * (quantity.shows_cents or quantity.shows_currency) + 0.1 * (_size(quantity) > _size(price))
         score -= 0.05 * sum(_size(other) < _size(amount) for other in choices[2]) / len(choices[2])
+        if len({tuple(currencies_in(other.header)) for other in choices[2]} - {()}) > 1:
+            score += 0.05 * amount.index  # of prices in two currencies, those on the right are the ones to be paid
         if best is None or score > best[0]:
             best = score, trial
     return best
@@ -168,14 +172,15 @@ def _shape(trial: _Trial, columns: Sequence[Column], roles: Sequence[ColumnRole]
     foreign = any(column.hint in ("foreign", "payment") for column in columns)
     named = any(column.shows_currency or "price" in column.said for column in money)
     implied = any("amount" in column.said or column.shows_cents for column in money) and not foreign
-    headed = trial.quantity is not None and bool(trial.quantity.hint) and all(column.hint for column in money)
+    headed = trial.quantity is not None and bool(trial.quantity.hint) and any(column.hint for column in money)
     if money and trial.quantity:
-        sure = headed or trial.telling >= 2 or (trial.telling >= 1 and named)
+        sure = headed or trial.telling >= 2 or (trial.telling >= 1 and (named or (implied and trial.proved >= 2)))
         plain = headed and not foreign and trial.proved > 0 and "part" in roles
         return "priced" if sure and (named or implied or plain) else "doubtful"
     if money:
         payments = any("payment" in column.said for column in columns)
-        return "lump-sums" if (named or implied) and not foreign and not payments else "doubtful"
+        worded = "description" in roles or any(column.hint == "part" for column in columns)
+        return "lump-sums" if (named or implied) and worded and not foreign and not payments else "doubtful"
     if trial.quantity and trial.quantity.hint != "effort":
         described = any(column.hint in ("description", "item", "part", "detail") for column in columns)
         return "unpriced" if described and not foreign else "doubtful"

@@ -177,6 +177,7 @@ class Ledger:
         named = [each for each in self.figures if each.kind in SUMS and each.amount > 0]
         pool = [each for each in named if self.line_sum / 2 < each.amount < self.line_sum * 2]
         pool = pool or [each for each in named if each.kind != "subtotal" and (each.table or each.sign)]
+        pool = pool or ([] if self.line_sum else named)
         if not pool:
             return Reckoning()
         taxed = [each for each in pool if each.kind != "gross" and self._tax_on(each.amount)]

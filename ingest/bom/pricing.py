@@ -125,6 +125,19 @@ def price_of(offer: Offer, lines: Sequence[Line], times: Mapping[str, Decimal], 
     return pricing.model_copy(update={"working": (*working, *_working(offer, pricing, slips, doubts))})
 
 
+def price_of_the_whole(offer: Offer, currency: str | None) -> Pricing:
+    """Of an offer that states a total and prices none of its lines."""
+    total = format_money(offer.total or ZERO, currency)
+    return Pricing(
+        currency=currency,
+        stated_total=offer.total,
+        corrected_total=offer.total,
+        tax=offer.tax,
+        working=(f"The stated total before tax is {total}. No line has a price to check it against.",),
+        source=offer.source,
+    )
+
+
 def _working(offer: Offer, pricing: Pricing, slips: Sequence[Slip], doubts: Sequence[str]) -> Iterator[str]:
     currency = pricing.currency
     yield from (f"{each.label}: {format_money(each.amount, currency)}." for each in offer.adjustments)

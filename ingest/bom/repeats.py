@@ -81,12 +81,14 @@ def _adds_up(tables: Sequence[Found], entries: list[Entry]) -> "Ledger | None":
 
 
 def _stray_lump_sums(tables: Sequence[Found], entries: list[Entry]) -> list[Found]:
-    """Tables of amounts alone that are no part of the offer, such as running costs."""
+    """Tables of amounts alone that are no part of the offer, such as running costs or a price list."""
     itemised = [found for found in tables if found.layout.shape == "priced"]
     lumps = [
         found
         for found in tables
-        if found.layout.shape == "lump-sums" and _base(found) and "part" not in found.layout.roles
+        if found.layout.shape == "lump-sums"
+        and _base(found)
+        and ("part" not in found.layout.roles or (itemised and "amount" not in found.layout.roles))
     ]
     if not lumps or _adds_up(tables, entries):
         return []
@@ -99,7 +101,9 @@ def _stray_lump_sums(tables: Sequence[Found], entries: list[Entry]) -> list[Foun
     return [
         found
         for found in lumps
-        if found.block not in blocks or (total and (is_final(total) or total.block > found.block))
+        if found.block not in blocks
+        or "part" in found.layout.roles
+        or (total and (is_final(total) or total.block > found.block))
     ]
 
 
@@ -134,4 +138,6 @@ def repeated_tables(tables: Sequence[Found], entries: list[Entry]) -> dict[Found
     if len(priced) > 1 and not _adds_up(priced, entries):
         left_out |= dict.fromkeys(_summaries(priced), "summary")
     rest = [found for found in priced if found not in left_out]
-    return left_out | dict.fromkeys(_stray_lump_sums(rest, entries), "stray")
+    strays = _stray_lump_sums(rest, entries)
+    # The total tells later whether rows that are worded like options are options.
+    return left_out | {found: "stray" for found in strays if not all(item.maybe_optional for item in _base(found))}

@@ -1,5 +1,6 @@
 """What an item row's figures come to: whether it is priced, what multiplies its price, and its tax."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 
 from ingest.bom.arithmetic import ONE, ZERO, multiplies
@@ -13,8 +14,8 @@ from ingest.bom.layout import Layout
 from ingest.document import Cell
 
 
-def settle_price(item: Item, row: Row, fields: Fields) -> None:
-    """Complete an item that holds the row's quantity, unit price and amount as printed."""
+def settle_price(item: Item, row: Row, fields: Fields, terms: Sequence[Decimal]) -> None:
+    """Complete an item that holds its figures as printed. `terms` are those that the table's remarks name."""
     layout = fields.layout
     others = [
         column
@@ -22,7 +23,7 @@ def settle_price(item: Item, row: Row, fields: Fields) -> None:
         if role not in ("quantity", "unit-price", "amount")
     ]
     item.state = _state(item, _price_cells(row, fields))
-    _explain(item, row, layout, others)
+    _explain(item, row, layout, others, terms)
     at = layout.at("quantity")
     if at is None or layout.columns[at].hint == "quantity-per-system":
         counts = (quantity_in(row[column.index], layout.mark) for column in others if column.hint == "systems")
@@ -55,20 +56,24 @@ def _state(item: Item, cells: tuple[Cell, Cell]) -> PriceState:
     return "priced" if item.unit_price else "blank"
 
 
-def _explain(item: Item, row: Row, layout: Layout, others: list[Column]) -> None:
+def _explain(item: Item, row: Row, layout: Layout, others: list[Column], terms: Sequence[Decimal]) -> None:
     """Find the term, discount or price unit that makes quantity x price the amount."""
     quantity, price, amount = item.quantity, item.unit_price, item.amount
     if not (quantity and price) or (amount and multiplies(quantity, price, amount, item.scale)):
         return
     reasons = [
         *factors(row, others, layout.mark, quantity, price),
-        *(("term", each) for each in term_in(" ".join(item.text))),
+        *(("term", each) for each in (*term_in(" ".join(item.text)), *terms)),
         ("credit", -ONE),
     ]
+    if amount and any("prorated" in layout.columns[at].said for at in layout.all("amount")):
+        reasons.append(("term", amount / quantity / price))
     for why, factor in reasons:
         if amount and multiplies(quantity * factor, price, amount, item.scale):
             if why == "tax":  # the amount includes tax, and a line's figures are before tax
                 item.tax, item.amount = amount - quantity * price, tidy(quantity * price)
+            elif why == "rates":
+                item.unit_price = tidy(price * factor)
             else:
                 item.factor = factor
             return

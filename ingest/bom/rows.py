@@ -14,6 +14,7 @@ from ingest.bom.cells import (
     has_letters,
     is_code,
     is_serial,
+    money_in,
     own_cells,
     price_word,
     row_text,
@@ -23,10 +24,11 @@ from ingest.bom.fields import Fields
 from ingest.bom.figures import figure, is_plain_label, kind_of, row_figures, spelled_figures
 from ingest.bom.row_price import has_damaged_price, settle_price
 from ingest.bom.sections import Section, systems_in
-from ingest.bom.words import cued, meanings
+from ingest.bom.words import cued, meanings, unknown_words
 from ingest.document import Cell, Place
 
 _BESIDE_A_TOTAL: tuple[Literal["tax", "gross"], ...] = ("tax", "gross")
+_ROWS_FOR_TERMS = 500
 _TOTAL_OF = re.compile(r"(?i)(?:sub|grand)?[ -]?total (?:of|for|number|qty|quantity|no\b)")
 
 
@@ -41,9 +43,12 @@ class RowReader:
     _remarked: Item | None = None  # the last item that had rows of text under it
     _opens: bool = True
     _category: str = ""
+    _terms: list[Decimal] = field(default_factory=list)
 
     def read(self, rows: tuple[Row, ...]) -> None:
         whole = self._joined(rows)
+        remarks = (row_text(row) for row in rows[:_ROWS_FOR_TERMS] if len(own_cells(row)) == 1)
+        self._terms = sorted({term for text in remarks for term in descriptions.term_in(text) if term > 1})
         for index, row in enumerate(whole):
             self._read_row(row, whole[index + 1] if index + 1 < len(whole) else ())
 
@@ -89,6 +94,12 @@ class RowReader:
         )
         if (sums and (amount or quantity)) or (kind in (*SUMS, "tax") and is_plain_label(label)):
             self._add_figures(row, label, amount or price)
+        elif not (price or amount) and kind in SUMS and _shows_money(self.fields.cell(row, "quantity")):
+            self._add_figures(row, label, None)
+        elif not (price or amount) and descriptions.is_order_note(self.fields.text(row, "description")):
+            self._read_text(row, following)
+        elif self._is_totals_block(row):
+            self._add_figures(row, label, None)
         elif quantity is not None and (named or price or amount or self._has_name(row) or self._is_text(following)):
             self._add_item(row, quantity, price, amount)
         elif (amount and amount.amount) or (price and price.amount):
@@ -100,6 +111,10 @@ class RowReader:
         else:
             self._read_text(row, following)
 
+    def _is_totals_block(self, row: Row) -> bool:
+        """Under the items, a table of taxes or totals may use the same columns for other things."""
+        return _shows_money(self.fields.cell(row, "description")) and not is_code(self.fields.text(row, "part"))
+
     def _has_name(self, row: Row) -> bool:
         return any(has_letters(row[index].text) for index in self.fields.layout.all("note")) and self._last is not None
 
@@ -109,18 +124,17 @@ class RowReader:
     def _is_unpriced_item(self, row: Row) -> bool:
         """A row without figures is still an item if a price word, a unit or a part number says so."""
         if price_word(self.fields.cell(row, "amount")) or price_word(self.fields.cell(row, "unit-price")):
-            return kind_of(self.fields.label(row)) in ("other", "charge") and bool(
-                self.fields.cell(row, "description").text
-            )
+            label = self.fields.label(row)
+            is_item = kind_of(label) == "other" or (kind_of(label) == "charge" and not is_plain_label(label))
+            return is_item and bool(self.fields.text(row, "description"))
         described = self.fields.text(row, "description")
-        part = self.fields.text(row, "part")
-        measured = (
-            self.fields.cell(row, "quantity").text.strip(" -–") and len(self.fields.cell(row, "quantity").text) < 12
-        )
+        part, counted = self.fields.text(row, "part"), self.fields.text(row, "quantity")
+        measured = counted.strip(" -–") and len(counted) < 12
         wrapped = row[0].place.box is not None and self._last is not None and self._last.part.endswith("-")
-        if not described or wrapped or cued(self.fields.cell(row, "quantity").text, "per-system", "per-server"):
+        if not described or wrapped or cued(counted, "per-system", "per-server"):
             return False
-        return bool(measured or (is_code(part) and not is_serial(part))) and kind_of(described) == "other"
+        coded = is_code(part) and not is_serial(part) and not part.isalpha()
+        return bool(measured or coded) and kind_of(described) == kind_of(counted) == "other"
 
     def _read_lump(self, row: Row, label: str, price: Money | None, amount: Money | None) -> None:
         """An amount with no quantity. Whether such an item is really a subtotal is settled later, by the sums."""
@@ -132,9 +146,10 @@ class RowReader:
         first = meanings("label", " ".join(label.split()[:2])) | meanings("label", " ".join(label.split()[-2:]))
         sums = kind in SUMS and (not listed or bool(first & {"total", "subtotal"}))
         closed = any(isinstance(each, Figure) and each.kind != "aside" for each in self.entries[-1:])
-        outside = (
-            kind != "other" and (kind != "charge" or closed) and not (listed and kind in ("charge", "aside", *SUMS))
-        )
+        # "Advance replacement of disks" is a product, whatever "advance" means by itself.
+        could_be_item = kind == "charge" or (kind == "aside" and unknown_words("label", label) >= 2)
+        outside = kind != "other" and (closed or not could_be_item)
+        outside &= not (listed and kind in ("charge", "aside", *SUMS))
         if not described or sums or outside or value.amount < 0:
             self._add_figures(row, label, value)
         else:
@@ -219,7 +234,7 @@ class RowReader:
                 item.text += lines
             elif not cell.merged:
                 item.notes += lines
-        item.part = item.part or descriptions.labelled_part([*item.text[:6], *item.notes[:6]])
+        item.part = item.part or descriptions.labelled_part([*item.text[:3], *item.notes[:3]])
         self._remarked = item
 
     def _add_item(self, row: Row, quantity: Decimal | None, price: Money | None, amount: Money | None) -> None:
@@ -239,7 +254,7 @@ class RowReader:
         item.quantity = quantity
         item.unit_price, item.amount = (money.amount if money else None for money in (price, amount))
         item.scale = max(self.fields.scale_of("amount"), self.fields.scale_of("unit-price"))
-        settle_price(item, row, self.fields)
+        settle_price(item, row, self.fields, self._terms)
         if item.amount is None and has_damaged_price(row, self.fields):
             self.unread.append((item.place, item.printed))
         item.sign = self.fields.sign(row, amount, price)
@@ -263,10 +278,15 @@ class RowReader:
         remarked = descriptions.heads_options(remarks) and len(remarks) < 80
         item.section, item.opens = self.section.name, self._opens
         item.optional = self.section.optional or ticked or remarked or "optional" in priced_as
-        item.optional |= descriptions.marks_an_option(item.title)
+        item.optional |= descriptions.marks_an_option(item.text)
         item.maybe_optional = self.section.maybe_optional or descriptions.hints_at_options(f"{item.title} {remarks}")
         item.maybe_optional |= bool(re.match(r"(?i)(?:o|opt?|alt)\W?\d", item.number))
         item.maybe_optional |= item.factor < 0  # German offers bracket the amount of an option
+
+
+def _shows_money(cell: Cell) -> bool:
+    money = money_in(cell)
+    return bool(money and (money.sign or (money.mark and money.amount >= 100)))
 
 
 def is_total(found: Figure) -> bool:

@@ -20,10 +20,11 @@ from ingest.bom.groups import link_components, settle_lumps
 from ingest.bom.layout import Layout, assigned_layout, layout_of
 from ingest.bom.rows import RowReader
 from ingest.bom.sections import Section
-from ingest.bom.words import cued
+from ingest.bom.words import cued, meanings
 from ingest.document import Document, Heading, Paragraph, Place, Table
 
 _LONGEST_CAPTION = 160
+_BLOCKS_BETWEEN = 6  # a system and its components, parted by delivery dates and contract numbers
 
 
 @dataclass(eq=False, slots=True)
@@ -49,6 +50,7 @@ class Scan:
     _section: Section = field(default_factory=Section)
     _scale: Decimal = ONE
     _previous: Found | None = None  # the last item table, while another could continue it
+    _lone_header: Grid | None = None  # one that a page break or a heading parted from its rows
     _ids: Counter[str] = field(default_factory=Counter)
 
     def run(self) -> "Scan":
@@ -96,6 +98,11 @@ class Scan:
         if table.place.sheet:
             self._section, self._scale = Section.named(table.place.sheet), ONE
         for grid in grids_of(table):
+            lone, self._lone_header = self._lone_header, grid if grid.is_only_a_header else None
+            if not grid.rows:
+                continue
+            if lone and not grid.headers and lone.width == grid.width:
+                grid = replace(lone, rows=grid.rows)
             found = self._find(grid, block)
             if found:
                 self.tables.append(found)
@@ -118,8 +125,10 @@ class Scan:
         instalments = (
             sum(cued(row_text(row), "instalment") for row in grid.rows[:8]) >= 2 and layout.shape == "lump-sums"
         )
+        if layout.shape == "doubtful" and cued(self._section.name, "bom") and _counts_parts(layout):
+            return Found(key, grid, replace(layout, shape="unpriced"), block)
         captioned = cued(self._section.name, "not-bom") and not cued(self._section.name, "bom")
-        if not sure and (instalments or (captioned and layout.shape != "priced")):
+        if _is_letterhead(grid, layout) or (not sure and (instalments or (captioned and layout.shape != "priced"))):
             layout = replace(layout, shape="doubtful")
         return Found(key, grid, layout, block)
 
@@ -138,6 +147,9 @@ class Scan:
         return before.layout if layout.at("quantity") == at else None
 
     def _read_items(self, found: Found) -> None:
+        at = found.layout.at("description")
+        if at is not None and (headed := Section.named(found.layout.columns[at].header)).optional:
+            self._section = headed
         reader = RowReader(Fields(found.layout, self._scale), found.id, self._section)
         reader.read(found.grid.rows)
         found.entries, found.unread = settle_lumps(reader.entries), reader.unread
@@ -157,7 +169,7 @@ class Scan:
             above = [cell.text for cell in row]
             if sheet:
                 self._note(row_text(row))
-            if sheet and len(cells) == 1 and Section.named(cells[0].text).maybe_optional:
+            if sheet and len(cells) == 1 and cued(cells[0].text, "bom", "optional", "option", "alternative"):
                 self._caption(cells[0].text)
 
     def _link(self) -> None:
@@ -165,7 +177,7 @@ class Scan:
         run: list[Entry] = []
         noted, last = False, 0
         for found in (*(each for each in self.tables if each.entries), None):
-            if run and (found is None or found.block - last > 3 or not _holds_components(found)):
+            if run and (found is None or found.block - last > _BLOCKS_BETWEEN or not _holds_components(found)):
                 link_components(run, noted)
                 run, noted = [], False
             if found:
@@ -178,6 +190,18 @@ def _is_form_label(text: str) -> bool:
     return bool(
         re.match(r"(?i)(?:bill|ship|sold|quote|quotation|date|page|customer|prepared|ref|re|attn|to)\b.{0,14}:", text)
     )
+
+
+def _counts_parts(layout: Layout) -> bool:
+    """Whether it lists parts and their quantities, whatever it says of their power or height."""
+    return {"part", "quantity"} <= set(layout.roles) and not {"unit-price", "amount"} & set(layout.roles)
+
+
+def _is_letterhead(grid: Grid, layout: Layout) -> bool:
+    """Such as "Quote no. | Date | Grand total" over one row."""
+    if layout.shape != "lump-sums" or sum(len(own_cells(row)) > 2 for row in grid.rows) > 1:
+        return False
+    return any(column.hint == "other" or "final" in meanings("label", column.header) for column in layout.columns)
 
 
 def _holds_components(found: Found) -> bool:

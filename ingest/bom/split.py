@@ -89,7 +89,20 @@ def _reckoned(entries: list[Entry], tax_included: bool) -> Reckoned:
     found = _agreeing(entries, tax_included)
     if found is None and _worth(entries):
         found = Ledger(_base(entries), figures_in(entries), tax_included).by_label()
-    return Reckoned(entries, found or Reckoning())
+    return Reckoned(entries, found or _price_of_the_whole(entries, tax_included))
+
+
+def _price_of_the_whole(entries: list[Entry], tax_included: bool) -> Reckoning:
+    """The one price printed at the foot of a list whose rows have none."""
+    items = items_in(entries)
+    if any(item.worth for item in items):
+        return Reckoning()
+    beside = [
+        each
+        for each in figures_in(entries)
+        if (each.table or each.sign) and 0 <= each.block - items[-1].block <= 3 and len(each.label) < 60
+    ]
+    return Ledger([], beside, tax_included).by_label()
 
 
 def _is_beyond_the_offer(segment: Reckoned, before: Reckoned) -> bool:

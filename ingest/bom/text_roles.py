@@ -6,6 +6,10 @@ from domain.lines import ColumnRole
 from ingest.bom.columns import Column
 
 
+def _is_words(column: Column) -> bool:
+    return column.codes < 0.7 and column.figures <= 0.5
+
+
 def text_roles(columns: Sequence[Column]) -> dict[int, ColumnRole]:
     roles: dict[int, ColumnRole] = {}
     filled = [column for column in columns if column.cells]
@@ -13,13 +17,19 @@ def text_roles(columns: Sequence[Column]) -> dict[int, ColumnRole]:
     if numbers:
         roles[min(numbers, key=lambda column: column.hint != "number").index] = "number"
     rest = [column for column in filled if column.index not in roles]
-    ranks = {"description": 4, "item": 3, "detail": 2, "": 1, "section": 1, "number": 0, "part": 0, "payment": 0}
-    wordy = [c for c in rest if c.hint in ranks and c.wordiness and (c.codes < 0.7 or c.hint == "description")]
+    ranks = {"description": 4, "item": 3, "detail": 2, "": 1, "section": 1, "number": 0, "part": 1.5, "payment": 0}
+    wordy = [c for c in rest if c.hint in ranks and c.wordiness and (c.hint == "description" or _is_words(c))]
+    if not wordy and not any(column.hint == "part" for column in rest):
+        # The header may be a section's name, such as "Power and cooling", that reads like something else.
+        wordy = [c for c in rest[:1] if c.wordiness > len(c.cells) and c.codes < 0.7]
     if wordy:
         most = max(column.wordiness for column in wordy)
         chosen = max(
             wordy,
-            key=lambda c: (ranks[c.hint] - 2.5 * (c.wordiness * 6 < most and c.hint != "description"), c.wordiness),
+            key=lambda c: (
+                ranks.get(c.hint, 0) - 2.5 * (c.wordiness * 6 < most and c.hint != "description"),
+                c.wordiness,
+            ),
         )
         roles[chosen.index] = "description"
     parts = [
@@ -33,7 +43,9 @@ def text_roles(columns: Sequence[Column]) -> dict[int, ColumnRole]:
         and (c.hint != "maker" or any(char.isdecimal() for cell in c.cells for char in cell.text))
     ]
     if parts:
-        chosen = max(parts, key=lambda c: (c.hint == "part", c.codes > 0.5, "maker" in c.said, c.figures < 0.9))
+        chosen = max(
+            parts, key=lambda c: (c.hint == "part", c.codes > 0.5, "maker" in c.said, c.figures < 0.9, c.hint == "item")
+        )
         roles[chosen.index] = "part"
     for column in wordy:
         if column.index not in roles and column.hint in ("item", "description"):

@@ -13,6 +13,7 @@ from ingest.formats.text_tables import RULE, table_at
 BULLET = re.compile(r"[-*+•·▪◦‣●○■–]\s+")
 NUMBERED = re.compile(r"\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]\s+|\d{1,2}(?:\.\d{1,2})+\.?\s+(?=[A-Z])|\[\^?\d+\]:?\s")
 _LABEL = re.compile(r"[A-Z][^:.!?]{0,45}(?:\.{3,} ?)?:(?:\s|$)|[A-Z][^.]{1,40}(?:\.{4,}|\t| {3})")
+_SET_APART = re.compile(r"\S {3,}+[^\w\s]{0,2} ?\d[\d.,]{2,}+\W{0,2}$")  # an amount at the right margin
 _HASHES = re.compile(r"(#{1,6}) +(?=\S)")
 _OPEN_END = re.compile(r"(?:[,(/&-]|\b(?:a|an|and|at|by|for|from|in|is|are|of|on|or|our|the|to|with|within))$")
 _MOST_LINES = 10 * limits.ROWS
@@ -100,6 +101,8 @@ def _continues(previous: str, line: str, margin: int) -> bool:
     """Whether a line is the wrapped rest of the one before it."""
     text = line.strip()
     if not text or RULE.fullmatch(line) or BULLET.match(text) or _HASHES.match(text):
+        return False
+    if _SET_APART.search(text[-40:]) or _SET_APART.search(previous[-40:]):
         return False
     open_end = bool(_OPEN_END.search(previous[-12:])) and len(previous) > margin / 2
     if NUMBERED.match(text) or _LABEL.match(text):

@@ -9,7 +9,7 @@ from ingest.formats.extent import check_extent
 RULE = re.compile(r"(?=.*[-=_*─━═~]{3}|\s*+\|.*-)[-=_*~+|:\s─━═┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬╞╡╪╟╢╫│]++")
 _BAR = re.compile(r"(?<!\\)[|│║┃]")
 _FIELD = re.compile(r"\S++(?: \S++)*+")
-_FIGURE = re.compile(r"[^\w\s]{0,2}(?:[A-Z]{2,3} ?)?\d[\d.,' ]*+[^\w\s]{0,3}(?: ?[A-Z]{3})?")
+_FIGURE = re.compile(r"(?:[^\w\s]{1,3} ?)?(?:(?:[A-Z]{2,3}\$?|Rs\.?) ?)?\d[\d.,' ]*+[^\w\s]{0,3}(?: ?[A-Z]{3})?")
 _LONGEST_LINE = 2000
 
 _Row = tuple[int, list[str]]
@@ -74,14 +74,16 @@ def _fields(line: str) -> list[_Span]:
 
 def _aligned(lines: list[str], start: int) -> tuple[list[_Row], int]:
     head = _fields(lines[start])
-    if len(head) < 3:
+    # Two columns may be just a label and its value, unless a rule under the first line makes that a header.
+    fewest = 2 if RULE.fullmatch("".join(lines[start + 1 : start + 2])) else 3
+    if len(head) < fewest:
         return [], start
     members = _aligned_lines(lines, start, head)
-    full = [index for index in members if len(_fields(lines[index])) >= max(3, len(head) - 2)]
+    full = [index for index in members if len(_fields(lines[index])) >= max(fewest, len(head) - 2)]
     if len(full) < 2:
         return [], start
     columns = _columns([lines[index] for index in full])
-    if len(columns) < 3:
+    if len(columns) < fewest:
         return [], start
     rows: list[_Row] = []
     group: list[_Row] = []
@@ -105,7 +107,8 @@ def _aligned_lines(lines: list[str], start: int, head: list[_Span]) -> list[int]
         lined_up = sum(any(abs(a - c) <= 1 or abs(b - d) <= 1 for c, d in head[1:]) for a, b in fields)
         adjacent = index == members[-1] + 1
         total = len(fields) > 1 and _FIGURE.fullmatch(line[slice(*fields[-1])]) and fields[-1][1] > head[-1][0]
-        if lined_up >= 2 or total or (adjacent and (lined_up or head[1][0] <= fields[0][0])):
+        within = lined_up or head[1][0] <= fields[0][0] or fields[-1][1] < head[1][0]
+        if lined_up >= 2 or total or (adjacent and within):
             members += [*waiting, index]
             waiting = []
         elif len(waiting) < 2 and len(line) < head[-1][0] and line[-1] != ".":
