@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import time
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
 
 from bidproof import jobs
@@ -21,6 +23,9 @@ from ingest.reading import Reading, unread
 
 COMMERCIAL_FOLDER = "commercial"
 LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+RETRY_SECONDS = 600
+
+_crashes: dict[tuple[Path | None, str], tuple[float, Failure]] = {}  # by cache folder and key, with when
 
 Progress = Callable[[int, int, str], None]  # files done, files in all, the last one done
 
@@ -58,37 +63,68 @@ def is_commercial(file: str) -> bool:
 
 def originals(path: Path) -> list[Original]:
     """A file by itself, or every file under a folder."""
-    if not path.is_dir():
-        return [_original(path.resolve(), path.name)]
-    return [_original(each, each.relative_to(path).as_posix()) for each in _walk(path)]
+    real = Path(os.path.realpath(path))
+    if not _can_list(real):
+        return [_original(real, path.name)]
+    return [_original(each, each.relative_to(real).as_posix()) for each in _walk(real)]
+
+
+def portable(name: str) -> str:
+    """A file's name as the same text on every system: macOS splits off accents, and old archives leave Latin-1."""
+    try:
+        name.encode()
+    except UnicodeEncodeError:
+        name = name.encode(errors="surrogateescape" if os.name == "posix" else "replace").decode("cp1252", "replace")
+    return unicodedata.normalize("NFC", name)
+
+
+def _can_list(path: Path) -> bool:
+    try:
+        os.scandir(path).close()
+    except OSError:
+        return False
+    return True
+
+
+def _is_link(path: Path) -> bool:
+    """A symbolic link, or a junction on Windows. The folders above `path` must be real."""
+    return path.is_symlink() or (path.is_dir() and Path(os.path.realpath(path)) != path)
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
+    for path in sorted(folder.iterdir(), key=lambda path: portable(path.name)):
         if is_litter(path.name):
             continue
-        if path.is_dir() and not path.is_symlink() and os.access(path, os.R_OK | os.X_OK):
+        if _can_list(path) and not _is_link(path):
             yield from _walk(path)
         else:
             yield path
 
 
 def _original(path: Path, file: str) -> Original:
-    file = file.encode("utf-8", "replace").decode()
+    file = portable(file)
     try:
         # A link in an unpacked submission could point at a rival's bid.
-        if path.is_symlink():
+        if _is_link(path):
             return Original(path, file, refusal="It is a link. Put the file itself in the bid's folder.")
         if not path.is_file():
             return Original(path, file, refusal="It is not an ordinary file, or may not be opened.")
-        size = path.stat().st_size
-        if size > limits.FILE_BYTES:
+        status = path.stat()
+        if (size := status.st_size) > limits.FILE_BYTES:
             sizes = f"{size // limits.MEGABYTE:,} MB, over the limit of {limits.FILE_BYTES // limits.MEGABYTE} MB"
             return Original(path, file, size=size, refusal=f"It is {sizes}. Split it.")
-        with path.open("rb") as stream:
-            return Original(path, file, hashlib.file_digest(stream, "sha256").hexdigest(), size)
+        # Timestamps are coarse, so those of a file that has just been written cannot show a further change.
+        settled = time.time() - max(status.st_mtime, status.st_ctime) > 3
+        state = size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+        return Original(path, file, (_sha256 if settled else _sha256.__wrapped__)(path, state), size)
     except OSError as error:
         return Original(path, file, refusal=f"It could not be opened: {error.strerror}.")
+
+
+@lru_cache(maxsize=10_000)
+def _sha256(path: Path, _state: tuple[int, ...]) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 @dataclass(frozen=True)
@@ -99,16 +135,18 @@ class Intake:
     progress: Progress | None = None
 
     def read(self, submissions: Mapping[str, Submission]) -> dict[str, list[Reading]]:
+        self.pool.warm_up_aside(jobs.load_quality_suite)
         entries = list(self._items(submissions))
         version = digest(code_version(READING_CODE), self.catalogue.model_dump_json())
         keys, wanted = {}, {}
-        for index, (bid, original, item) in sorted(enumerate(entries), key=lambda entry: -entry[1][2].size):
+        for index, (bid, original, item) in sorted(enumerate(entries), key=lambda entry: _turn(*entry[1][1:])):
             submission = submissions[bid]
             if not (item.refusal or (submission.sealed and is_commercial(item.file))):
                 roles = dict(submission.column_roles)
                 keys[index] = digest("reading", version, item.model_dump_json(), sorted(roles.items()))
                 job = partial(jobs.read_item, original.path, original.file, item, self.cache, self.catalogue, roles)
                 wanted[keys[index]] = job, item.file
+                self.cache.touch(jobs.document_key(item.sha256))
         results = self._fetch(wanted, self.progress)
         readings: dict[str, list[Reading]] = {bid: [] for bid in submissions}
         for index, (bid, _, item) in enumerate(entries):
@@ -125,7 +163,7 @@ class Intake:
         found = {bid: cached for bid, key in keys.items() if (cached := self.cache.get(key))}
         problems: dict[str, tuple[Problem, ...]] = {}
         if unseen := {bid: lines_by_bid[bid] for bid in keys if bid not in found}:
-            [(_, result)] = self.pool.run([partial(jobs.check_quality, unseen)])
+            [(_, result)] = self.pool.aside.run([partial(jobs.check_quality, unseen)])
             if isinstance(result, Failure):
                 message = f"The data-quality checks did not run on the lines. {result.cause}"
                 problems = dict.fromkeys(unseen, (Problem(file="", message=message, kind="data-quality"),))
@@ -133,6 +171,7 @@ class Intake:
                 found |= result
                 for bid, content in result.items():
                     self.cache.put(keys[bid], content)
+        self.cache.prune()
         return problems | {bid: Quality.model_validate_json(content).problems for bid, content in found.items()}
 
     def _items(self, submissions: Mapping[str, Submission]) -> Iterator[tuple[str, Original, Item]]:
@@ -164,18 +203,38 @@ class Intake:
     def _fetch(
         self, wanted: Mapping[str, tuple[Job, str]], progress: Progress | None = None
     ) -> dict[str, bytes | Failure]:
-        """Results by cache key. A failure is not kept: it may be the machine's and not the file's."""
-        results: dict[str, bytes | Failure] = {key: cached for key in wanted if (cached := self.cache.get(key))}
+        """Results by cache key."""
+        results = {key: known for key in wanted if (known := self.cache.get(key) or self._earlier_failure(key))}
         missing = [key for key in wanted if key not in results]
         if progress and missing:
             progress(0, len(missing), "")
         for done, (index, result) in enumerate(self.pool.run([wanted[key][0] for key in missing]), 1):
-            results[missing[index]] = result
-            if isinstance(result, bytes):
-                self.cache.put(missing[index], result)
+            results[missing[index]] = self._kept(missing[index], result)
             if progress:
                 progress(done, len(missing), wanted[missing[index]][1])
         return results
+
+    def _kept(self, key: str, result: bytes | Failure) -> bytes | Failure:
+        """A crash may be the machine's fault, so it is soon tried again. A time-out is too dear to repeat."""
+        if isinstance(result, bytes):
+            self.cache.put(key, result)
+        elif result.timed_out:
+            result = Failure(f"{result.cause} Split it, or set {limits.SECONDS_SETTING} higher.")
+            self.cache.put(digest(key, self.pool.seconds), result.cause.encode())
+        elif self.cache.folder:
+            _crashes[self.cache.folder, key] = time.monotonic(), result
+        return result
+
+    def _earlier_failure(self, key: str) -> Failure | None:
+        if cause := self.cache.get(digest(key, self.pool.seconds)):
+            return Failure(cause.decode())
+        when, crash = _crashes.get((self.cache.folder, key), (0, None))
+        return crash if time.monotonic() - when < RETRY_SECONDS else None
+
+
+def _turn(original: Original, item: Item) -> tuple[int, Path, int]:
+    """The largest first, so that no worker is left with one at the end; the members of an archive together."""
+    return -original.size, original.path, -item.size
 
 
 def _quality_inputs(line: Line) -> str:

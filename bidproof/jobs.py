@@ -13,7 +13,8 @@ from bidproof.cache import DOCUMENT_CODE, Cache, code_version
 from domain.base import Model, digest
 from domain.catalogue import Catalogue
 from domain.lines import ColumnRole, Line
-from domain.source import Problem
+from domain.source import Problem, Source
+from ingest import limits
 from ingest.document import Document, UnreadableError
 from ingest.reading import read_content, unread
 
@@ -61,14 +62,16 @@ def read_item(
     column_roles: Mapping[str, Sequence[ColumnRole]],
 ) -> bytes:
     try:
-        document = _document(path, file, item, store)
+        document = document_of(path, file, item, store)
     except UnreadableError as error:
         return unread(item.file, item.sha256, item.size, str(error)).model_dump_json().encode()
     return read_content(document, item.size, catalogue, column_roles, item.sent).model_dump_json().encode()
 
 
-def document_json(path: Path, file: str, item: Item, store: Cache) -> bytes:
-    return document_schema().dump_json(_document(path, file, item, store), exclude_defaults=False)
+def load_quality_suite() -> None:
+    from ingest.quality import validate
+
+    validate({"": [Line(id="", description="Warm-up", source=Source(file=""))]})
 
 
 def check_quality(lines_by_bid: Mapping[str, Sequence[Line]]) -> dict[str, bytes]:
@@ -87,28 +90,40 @@ def document_key(sha256: str) -> str:
     return digest("document", sha256, code_version(DOCUMENT_CODE))
 
 
-def _document(path: Path, file: str, item: Item, store: Cache) -> Document:
+def document_of(path: Path, file: str, item: Item, store: Cache) -> Document:
     if cached := store.get(document_key(item.sha256)):
         document = document_schema().validate_json(cached)
     else:
         from ingest.formats import read_document
 
-        document = read_document(_contents(path, file, item), item.file)
+        document = read_document(contents_of(path, file, item), item.file)
         if store.folder:
             store.put(document_key(item.sha256), document_schema().dump_json(document, exclude_none=True))
     return replace(document, file=item.file, sha256=item.sha256)
 
 
-def _contents(path: Path, file: str, item: Item) -> bytes:
-    data = _unpacked(path, file, path.stat().st_mtime_ns).get(item.file, b"")
-    if data and hashlib.sha256(data).hexdigest() != item.sha256:
+def contents_of(path: Path, file: str, item: Item) -> bytes:
+    """The bytes of an item of the file at `path`, which the bid calls `file`."""
+    from ingest.formats import member_bytes
+
+    if item.file == file:
+        data = path.read_bytes()
+    else:
+        kept = _first_members(path, file, path.stat().st_mtime_ns)
+        data = kept.get(item.file) or member_bytes(file, path.read_bytes(), item.file)
+    if hashlib.sha256(data).hexdigest() != item.sha256:
         raise RuntimeError("the file changed while it was being read")
     return data
 
 
 @lru_cache(maxsize=1)
-def _unpacked(path: Path, file: str, _changed_at: int) -> dict[str, bytes]:
-    """The members of one archive come as jobs one after another, so the last is kept."""
+def _first_members(path: Path, file: str, _changed_at: int) -> dict[str, bytes]:
+    """The members of one archive come as jobs one after another, so as many are kept as fit the size of one file."""
     from ingest.formats import unpack
 
-    return {member.file: member.data for member in unpack(file, path.read_bytes())}
+    kept, room = {}, limits.FILE_BYTES
+    for member in unpack(file, path.read_bytes()):
+        if len(member.data) <= room:
+            kept[member.file] = member.data
+            room -= len(member.data)
+    return kept

@@ -19,7 +19,7 @@ def test_a_crash_costs_only_its_own_job():
 
 def test_a_hang_is_ended_at_the_limit():
     assert results([partial(time.sleep, 600)], seconds=1) == [
-        Failure("Reading it took longer than the limit of 1 seconds.")
+        Failure("Reading it took longer than the limit of 1 seconds.", timed_out=True)
     ]
 
 
