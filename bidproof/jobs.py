@@ -1,11 +1,14 @@
 """What the workers do. Each job returns JSON, which is also what the cache keeps."""
 
 import hashlib
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cache, lru_cache
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from pydantic import TypeAdapter
 
@@ -69,9 +72,26 @@ def read_item(
 
 
 def load_quality_suite() -> None:
-    from ingest.quality import validate
+    # Great Expectations imports these for statistical tests and charts that the suite does not have.
+    for name in ("scipy.stats", "altair"):
+        _load_on_first_use(name)
+    check_quality({"": [Line(id="", description="Warm-up", source=Source(file=""))]})
 
-    validate({"": [Line(id="", description="Warm-up", source=Source(file=""))]})
+
+def _load_on_first_use(name: str) -> None:
+    """`import altair` looks into the module, which would load a `LazyLoader`'s; so a plain stand-in takes its place."""
+    if name in sys.modules:
+        return
+
+    def attribute(key: str) -> object:
+        if key.startswith("__"):
+            raise AttributeError(key)
+        if sys.modules.get(name) is stand_in:
+            del sys.modules[name]
+        return getattr(import_module(name), key)
+
+    stand_in = sys.modules[name] = ModuleType(name)
+    vars(stand_in)["__getattr__"] = attribute
 
 
 def check_quality(lines_by_bid: Mapping[str, Sequence[Line]]) -> dict[str, bytes]:
