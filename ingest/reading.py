@@ -25,6 +25,7 @@ class Reading(Model):
     statements: Statements = Statements()
     measurements: tuple[Measurement, ...] = ()
     problems: tuple[Problem, ...] = ()
+    addressee: str = ""  # of an answer sheet: the bidder that it was issued to
 
     @property
     def file(self) -> str:
@@ -51,9 +52,10 @@ def read_content(
 ) -> Reading:
     """Run every reader over a document. One that fails leaves the file partly read, and the others go on."""
     # Only workers need these, and an evaluation from the cache should not pay to load them.
-    from ingest.logs import read_measurements
+    from ingest.forms import read_form
+    from ingest.logs import is_plain_log, read_measurements
     from ingest.parts import classify
-    from ingest.prose import read_statements
+    from ingest.prose import read_remarks, read_statements
     from ingest.schedules import read_schedules
 
     problems = [
@@ -78,9 +80,15 @@ def read_content(
         quote = read_quote(document, column_roles)
         return quote.model_copy(update={"lines": classify(quote.lines, catalogue)})
 
+    # The buyer's own form repeats the requirements, so the general readers see only what the vendor added to it.
+    if form := attempt("response form", lambda: read_form(document, catalogue, sent), None):
+        document = form.rest
+        problems += form.problems
     measurements: tuple[Measurement, ...] = attempt("benchmark results", lambda: read_measurements(document), ())
     quote, statements, marks = None, Statements(), Stamp()
-    if not (measurements and document.text):
+    if measurements and document.text:
+        statements = attempt("remarks", lambda: read_remarks(document), statements)
+    else:
         quote = attempt("item tables", classified_quote, None)
         lines = quote.lines if quote else ()
         statements = attempt("schedules", lambda: read_schedules(document), Statements()) + attempt(
@@ -96,7 +104,7 @@ def read_content(
         status="partly-read" if gaps else "read",
         reason=" ".join(gaps[:3]),
     )
-    return Reading(
+    reading = Reading(
         receipt=receipt,
         stamp=marks,
         quote=quote,
@@ -104,3 +112,4 @@ def read_content(
         measurements=measurements,
         problems=tuple(problems),
     )
+    return form.joined(reading) if form else reading

@@ -7,10 +7,12 @@ _CLOCK = r"\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?"
 _ADDED = re.compile(
     r"(?:(?:\[[\w,.:@-]{1,60}\]){1,2}<std(?:out|err)>:"  # mpirun --tag-output
     rf"|\[?\d{{4}}-\d\d-\d\d[T ]{_CLOCK}\]?:?(?: |$)|\[{_CLOCK}\]"
+    rf"|[A-Z][a-z]{{2}} \d\d? {_CLOCK} \S{{1,64}} [\w./-]{{1,64}}(?:\[\d{{1,9}}\])?:"  # syslog
+    r"|\[ ?\d{1,9}\.\d{6}\]|(?:- )?\[?INFO\]?(?: -|:)(?= |$)|\(\w{1,40},[\w=., ]{0,80}pid=\d[\w=., ]{0,40}\)"
     r"|\[pod/[\w./-]{1,200}\]|>(?= )) ?"
 )
-# srun --label and pdsh start each line with its task or host.
-_SPEAKER = re.compile(r"((?=[\w.-]{0,62}\d)[\w.-]{1,63}):(?: |$)")
+# srun, pdsh, torchrun, Intel MPI and Compose start each line with its task, host or service.
+_SPEAKER = re.compile(r"((?=[\w.-]{0,62}\d)[\w.-]{1,63}(?::| \|)|\[[a-z]{0,9}\d{1,6}\]:?)(?: |$)")
 
 
 def clean_lines(lines: list[str]) -> list[tuple[int, str]]:
@@ -23,7 +25,8 @@ def clean_lines(lines: list[str]) -> list[tuple[int, str]]:
             start = added.end()
         cleaned.append((index, line[start:]))
     speakers = [_SPEAKER.match(line) for _, line in cleaned]
-    if sum(map(bool, speakers)) < max(3, sum(bool(line) for _, line in cleaned) / 2):
+    filled = sum(bool(line) for _, line in cleaned)
+    if sum(map(bool, speakers)) < max(min(3, filled), filled / 2):
         return cleaned
     spoken: dict[str, list[tuple[int, str]]] = {}
     for (index, line), speaker in zip(cleaned, speakers, strict=True):

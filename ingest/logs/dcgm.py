@@ -15,6 +15,7 @@ from ingest.logs.scanning import Metrics, Run, has, json_objects, mapping, mappi
 SIGNS = ("Diagnostic", "Deployment", "DCGM")
 
 _STATUS = r"(Pass|Fail|Warn|Skip|Not Run)\b"
+_STATUSES = {"pass", "fail", "warn", "skip", "not run", "notrun", "not_run"}
 _SOFTWARE = re.compile(
     r"software|(?:deny|black)list|nvml|cuda \w+ librar|permissions|persistence|environment|page retire|graphics proc"
     r"|inforom|fabric manager|sram"
@@ -34,6 +35,8 @@ def runs(text: str) -> Iterator[Run]:
         for key in ("DCGM GPU Diagnostic", "DCGM Diagnostic"):
             if tests := _json_tests(mapping(report.get(key))):
                 yield Run(at, _metrics(tests, _json_gpus(report, mapping(report[key])), complete=True))
+            elif "runtime_error" in mapping(report.get(key)):
+                yield Run(at, {"passed": False, "complete": False})
     for offset, part in sections(r"Diagnostic ?\|? ?Result\b", text):
         if has(r"^Diagnostic ?\| ?Result|---\s*+(?:Deployment|Integration|Hardware|Stress) ?---", part):
             yield from _table(offset, part)
@@ -61,7 +64,7 @@ def _json_tests(body: dict[str, Any]) -> dict[str, set[str]]:
     for category in mappings(body.get("test_categories")):
         for test in mappings(category.get("tests")):
             results = [*mappings(test.get("results")), mapping(test.get("test_summary")), test]
-            statuses = {str(result["status"]).lower() for result in results if "status" in result}
+            statuses = {"".join(str(result["status"]).lower().split()) for result in results if "status" in result}
             tests.setdefault(str(test.get("name")).lower(), set()).update(statuses)
     return tests
 
@@ -85,7 +88,8 @@ def _metrics(tests: dict[str, set[str]], gpus: int | None, complete: bool) -> Me
     ran = [name for name, statuses in tests.items() if statuses & {"pass", "fail", "warn"}]
     failed = sum("fail" in statuses for statuses in tests.values())
     hardware = [name for name in tests if not _SOFTWARE.match(name)]
-    proven = complete and ran and (not hardware or any(name in ran for name in hardware))
+    understood = all(statuses <= _STATUSES for statuses in tests.values())
+    proven = complete and understood and ran and (not hardware or any(name in ran for name in hardware))
     return {
         "passed": False if failed else True if proven else None,
         "failed_tests": failed,

@@ -33,7 +33,7 @@ _EVENT = (
     r"(?P<job>(?P<all>All clients: )?\(groupid=(?P<group>INT), jobs=(?P<jobs>INT)\): err= ?(?P<error>-?INT)"
     r"(?:[^\n]{0,200}?pid=INT: (?P<time>\w{3} \w{3} INT [\d:]{8}))?)"
     r"|(?P<status>Run status group (?P<summed>INT))"
-    rf"|\b(?P<way>read|write|READ|WRITE) ?: (?:IOPS=NUM[kM]?, |io={_AMOUNT}, )?"
+    rf"|\b(?P<way>read|write|READ|WRITE) ?: (?:IOPS=NUM[kM]?, |io= ?{_AMOUNT}, )?"
     rf"(?:BW|bw|aggrb)= ?(?P<rate>{_AMOUNT})(?:/s)?"
     rf"(?: \((?P<other>{_AMOUNT})(?:/s)?\))?(?:[^\n]{{0,160}}?(?P<ms>(?<!\d)INT)msec(?!, maxt))?"
 )
@@ -56,6 +56,8 @@ def runs(text: str) -> Iterator[Run]:
     for at, report in json_objects(text):
         yield from _json_runs(at, report, text)
     yield from _terse_runs(text)
+    # Early versions group thousands. A blank keeps the offsets.
+    text = re.sub(r"(?<==)(\d{1,3}),(\d{3}[KMG]i?B(?:/s)?)(?=,)", r" \1\2", text)
     results: list[_Result] = []
     head_start = head_end = last = 0
     for event in pattern(_EVENT).finditer(text):
@@ -206,11 +208,12 @@ def _json_job(at: int, entry: dict[str, Any]) -> _Result:
 
 def _terse_runs(text: str) -> Iterator[Run]:
     """Terse lines carry no time, so jobs that ran together cannot be told from separate runs: each stands alone."""
-    for line in pattern(r"(?m)^3;fio-.*").finditer(text):
+    for line in pattern(r"(?m)^[345];fio-.*").finditer(text):
         fields = line[0].split(";")
         result = _Result("job", line.start())
-        for way, index in (("read", 6), ("write", 47)):
-            if len(fields) > 49 and (rate := times(fields[index], KIB / GB)):
+        # Version 5 has six more fields for each direction.
+        for way, index in (("read", 6), ("write", 53 if fields[0] == "5" else 47)):
+            if len(fields) > 56 and (rate := times(fields[index], KIB / GB)):
                 result.rates[way], result.seconds[way] = rate, times(fields[index + 2], 1 / 1000) or 0
         if result.rates:
             yield _run(result, {"errors": int(fields[4] != "0")})

@@ -16,13 +16,13 @@ _ROW = r"\bW[RC0-9][0-9A-Za-z]{1,14} (INT) INT (INT) (INT) (NUM) (NUM)"
 def runs(text: str) -> Iterator[Run]:
     for offset, part in sections(_ROW, text):
         if row := pattern(_ROW).match(part):
-            check = pattern(r"\.{3} ?(PASSED|FAILED)").search(part)
+            checks = pattern(r"\.{3} ?(PASSED|FAILED)").findall(part)
             metrics: Metrics = {
                 "tflops": float(row[5]) / 1000,
-                "passed": check[1] == "PASSED" if check else None,
+                "passed": "FAILED" not in checks if checks else None,
                 "problem_size": int(row[1]),
                 "ranks": int(row[2]) * int(row[3]),
                 "duration_s": float(row[4]),
-                "complete": bool(check),
+                "complete": bool(checks),
             }
             yield Run(offset, metrics)

@@ -16,7 +16,7 @@ _PHASE = (
     r"\bior[_-](easy|hard)[_-](read|write)"
     r"(?: (NUM) Gi?B/s ?: ?time (NUM)|\](?:(?!\n\[)(?s:.)){0,3000}?\bscore ?= ?(NUM))"
 )
-_SCORE = r"\[SCORE ?\] Bandwidth (NUM) Gi?B/s ?: IOPS (NUM) k\w{4} ?: TOTAL (NUM)(?: \[INVALID\])?"
+_SCORE = r"\[SCORE(?:-invalid)? ?\] Bandwidth (NUM) Gi?B/s ?: IOPS (NUM) k\w{4} ?: TOTAL (NUM)(?: \[INVALID\])?"
 _FILE_SCORE = r"\[SCORE\] MD ?= ?(NUM) BW ?= ?(NUM) SCORE ?= ?(NUM)(?: \[INVALID\])?"
 
 
@@ -41,7 +41,7 @@ def runs(text: str) -> Iterator[Run]:
                 "metadata_score": float(metadata),
             }
         if first := next(iter(phases), score):
-            invalid = has(r"(?i)\[INVALID\]|RESULT-invalid", part)
+            invalid = has(r"(?i)\[INVALID\]|(?:RESULT|SCORE)-invalid", part)
             metrics |= {"passed": False if invalid else bool(score) or None, "complete": bool(score)}
             metrics |= {"nodes": count(r"\bnodes ?= ?(INT)", part), "ranks": count(r"\bprocs ?= ?(INT)", part)}
             yield Run(start + first.start(), with_duration(metrics))

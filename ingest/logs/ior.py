@@ -1,4 +1,4 @@
-"""IOR, as text or JSON.
+"""IOR, as text, CSV or JSON.
 
 `read_gb_s` and `write_gb_s` are the mean of the repetitions, and `read_max_gb_s` and `write_max_gb_s` the best.
 Conditions: `nodes`, `ranks`, `duration_s`, `read_duration_s`, `write_duration_s`, `data_gb`, `block_bytes` (the
@@ -6,6 +6,7 @@ transfer size), `random`, `direct_io`, `fsync`, `reordered` (no client reads bac
 `complete`.
 """
 
+import re
 from collections.abc import Iterator
 from statistics import fmean
 from typing import Any
@@ -33,12 +34,14 @@ SIGNS = ("IOR", "bw(MiB/s)", "Max(MiB)", "Max Write:", "Max Read:", "bwMeanMIB")
 _SCALE = MIB / GB
 _SUMMARY = r"\b(write|read) (NUM) NUM (NUM)((?: (?:NUM|NA)){14,24}) (?!write|read)[A-Z]"
 _OLD_SUMMARY = r"\b(write|read) (NUM) NUM (NUM)(?: NUM){5} (NUM)"
+_CSV_ROW = r"\b(write|read),(NUM)(?:,(?:NUM|-)){7},(NUM),(INT),INT"
 _REPETITION = r"\b(write|read) (NUM)(?: (?:NUM|-)){5,7} (NUM) INT(?![\d.])"
 
 
 def runs(text: str) -> Iterator[Run]:
     for at, report in json_objects(text):
         yield from _json_runs(at, report)
+    yield from _csv_runs(text)
     for offset, part in sections(r"IOR-\d[^:\n]{0,30}: MPI Coordinated", text):
         done = 0
         # Excerpts of several runs come without banners, so each summary closes a run too.
@@ -77,6 +80,16 @@ def _phase(way: str, mean: float, best: float, seconds: float | None) -> Metrics
     return {f"{way}_gb_s": mean * _SCALE, f"{way}_max_gb_s": best * _SCALE, f"{way}_duration_s": seconds}
 
 
+def _repeated(rows: list[re.Match[str]]) -> Metrics:
+    """From one row a repetition, each with its direction, rate and time."""
+    metrics: Metrics = {}
+    for way in ("write", "read"):
+        if own := [row for row in rows if row[1] == way]:
+            rates = [float(row[2]) for row in own]
+            metrics |= _phase(way, fmean(rates), max(rates), fmean(float(row[3]) for row in own))
+    return metrics
+
+
 def _summarised(offset: int, summary: str, head: str) -> Iterator[Run]:
     conditions = _conditions(head) | {"complete": True}
     tests: dict[str, Run] = {}
@@ -106,16 +119,20 @@ def _unsummarised(offset: int, part: str) -> Iterator[Run]:
         metrics: Metrics = {f"{best[1].lower()}_max_gb_s": float(best[2]) * _SCALE for best in bests}
         # Without the repetitions, the best one is all there is.
         metrics |= {name.replace("_max", ""): value for name, value in metrics.items()}
-        for way in ("write", "read"):
-            if own := [row for row in rows if row[1] == way]:
-                rates = [float(row[2]) for row in own]
-                metrics |= _phase(way, fmean(rates), max(rates), fmean(float(row[3]) for row in own))
+        metrics |= _repeated(rows)
         if metrics:
             complete = has("Finished|Run finished|Max (?:Write|Read):", table)
             yield Run(
                 offset + start + (rows or bests)[0].start(),
                 with_duration(metrics) | conditions | {"complete": complete},
             )
+
+
+def _csv_runs(text: str) -> Iterator[Run]:
+    for offset, part in sections(r"access,bw\(MiB/s\)", text):
+        rows = list(pattern(_CSV_ROW).finditer(part)) if part.startswith("access,") else []
+        if rows:
+            yield Run(offset + rows[0].start(), with_duration(_repeated(rows)) | {"ranks": int(rows[0][4])})
 
 
 def _json_runs(at: int, report: dict[str, Any]) -> Iterator[Run]:

@@ -19,7 +19,7 @@ def runs(text: str) -> Iterator[Run]:
     for offset, part in sections(r"SUMMARY\b|mdtest-\S{1,30} was launched", text):
         rows = [row for row in pattern(_ROW).finditer(part) if float(row[4] or row[3])]
         # The table of times repeats the names of the table of rates.
-        if rows and has(r"Operation (?:per Rank|Max)", part) and not has(r"^SUMMARY time", part):
+        if (len(rows) > 1 or (rows and has(r"Operation (?:per Rank|Max)", part))) and not has(r"^SUMMARY time", part):
             rates = {f"{row[1].lower()}_{_NAMES.get(row[2], row[2])}_ops_s": float(row[4] or row[3]) for row in rows}
             yield Run(offset + rows[0].start(), {**rates, **launch})
         if part.startswith("mdtest-"):

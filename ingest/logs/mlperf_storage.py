@@ -1,4 +1,4 @@
-"""MLPerf Storage (DLIO), as `summary.json` or the `[METRIC]` lines of its log.
+"""MLPerf Storage (DLIO), as `summary.json`, the `[METRIC]` lines of its log, or its report on several runs.
 
 `read_gb_s` is the training or checkpoint-load throughput and `write_gb_s` the checkpoint-save throughput; the tool's MB
 and GB are binary. `passed` says whether `utilisation_percent` met the workload's mark. Conditions: `gpu_count`
@@ -24,10 +24,13 @@ from ingest.logs.scanning import (
     word,
 )
 
-SIGNS = ("train_au_", "[METRIC]", "checkpoint_io_mean")
+SIGNS = ("train_au_", "[METRIC]", "checkpoint_io_mean", "train_throughput_mean", "Overall Training")
+
+_OVERALL = r'(?:"overall": ?\{[^{}]{0,2000}?_mean_MB_per_second"|Overall Training Throughput \(MB/second\)): ?(NUM)'
 
 
 def runs(text: str) -> Iterator[Run]:
+    yield from _reports(text)
     for at, report in json_objects(text):
         metric = mapping(report.get("metric"))
         read = times(metric.get("train_io_mean_MB_per_second"), MIB / GB)
@@ -53,6 +56,20 @@ def runs(text: str) -> Iterator[Run]:
                 "gpu_count": count(r"Simulated Accelerators: (INT)", part),
             }
             yield Run(offset + result.start(), metrics)
+
+
+def _reports(text: str) -> Iterator[Run]:
+    """The report gives the mean of several runs, as JSON or as text."""
+    start = 0
+    for rate in pattern(_OVERALL).finditer(text):
+        part = text[start : rate.end()]
+        metrics: Metrics = {
+            "read_gb_s": times(rate[1], MIB / GB),
+            "gpu_count": count(r'(?:train_num_accelerators"|Overall number of accelerators): ?(INT)', part),
+            "nodes": count(r'(?:num_client_hosts"|Number of client hosts): ?(INT)', part),
+        }
+        yield Run(rate.start(), metrics)
+        start = rate.end()
 
 
 def _passed(verdict: object) -> bool | None:

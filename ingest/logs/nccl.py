@@ -1,4 +1,4 @@
-"""nccl-tests and rccl-tests.
+"""nccl-tests and rccl-tests, as text or JSON.
 
 `peak_busbw_gb_s` is the best bus bandwidth of any row, `large_busbw_gb_s` that of the largest message, and
 `avg_busbw_gb_s` the tool's own average, which tiny messages drag down. Conditions: `collective`, `ranks`, `nodes`,
@@ -7,10 +7,24 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
-from ingest.logs.scanning import Metrics, Run, count, figure, has, pattern, word
+from ingest.logs.scanning import (
+    Metrics,
+    Run,
+    count,
+    figure,
+    has,
+    json_objects,
+    mapping,
+    mappings,
+    pattern,
+    times,
+    whole,
+    word,
+)
 
-SIGNS = ("busbw", "Avg bus bandwidth", "nThread", "NCCL")
+SIGNS = ("busbw", "Avg bus bandwidth", "nThread", "NCCL", "bus_bw")
 
 _TIMING = r"(NUM) (INT\.INT) (INT\.INT|\d{4,6}+) (N/A|NUM|-?nan|inf)(?![\w.])"
 _ROW = (
@@ -20,7 +34,7 @@ _ROW = (
 _DEBUG = re.compile(
     r"(?:[A-Za-z][\w.-]{0,63}+:\d++:\d++ \[\d++\] (?:\S{1,80} )?)?NCCL (?:INFO|WARN) .*|NCCL version .*"
 )
-_RANK = r"Rank (INT)(?: Group INT)? Pid INT on (\S{1,99}) device INT \[[^\]]{0,20}\][^\S\n]?([^\n#]{0,60})"
+_RANK = r"Rank (INT)(?: Group INT)?(?: Pid INT)? on (\S{1,99}) device INT \[[^\]]{0,20}\][^\S\n]?([^\n#]{0,60})"
 _COLLECTIVE = (
     r"(all_reduce|all_gather|reduce_scatter|alltoallv?|broadcast|sendrecv|scatter|gather|hypercube|reduce)_perf"
 )
@@ -29,6 +43,33 @@ _FOOTER = r"Avg bus bandwidth ?: ?(NUM)"
 
 
 def runs(text: str) -> Iterator[Run]:
+    for at, report in json_objects(text) if "bus_bw" in text else ():
+        yield from (Run(at, run.metrics) for run in _text_runs(_printed(report)))
+    yield from _text_runs(text)
+
+
+def _printed(report: dict[str, Any]) -> str:
+    """The lines that the tool prints beside this JSON report."""
+    lines = [str(report.get("args"))]
+    for device in mappings(mapping(report.get("config")).get("devices")):
+        rank, host, model = (device.get(key, "") for key in ("rank", "hostname", "device_info"))
+        lines.append(f"Rank {rank} on {host} device 0 [] {model}")
+    for result in mappings(report.get("results")):
+        row = f"{whole(result.get('size'))} 0 float {result.get('redop') or 'none'} {result.get('root', -1)}"
+        for timing in filter(None, (mapping(result.get(place)) for place in ("out_of_place", "in_place"))):
+            algorithm, bus = (times(timing.get(key)) or 0 for key in ("alg_bw", "bus_bw"))
+            wrong = whole(timing.get("nwrong"))
+            row += f" 0 {algorithm:f} {bus:f} {'N/A' if wrong is None else wrong}"
+        lines.append(row)
+    if bounds := mapping(report.get("out_of_bounds")):
+        lines.append(f"Out of bounds values : {bounds.get('count')}")
+    if average := mapping(report.get("average_bus_bandwidth")):
+        missed = str(average.get("okay")).lower() == "false"
+        lines.append(f"Avg bus bandwidth : {average.get('bandwidth')} {'FAILED' if missed else ''}")
+    return "\n".join(lines)
+
+
+def _text_runs(text: str) -> Iterator[Run]:
     # Debug lines can land in the middle of a row. Blanks keep the offsets.
     quiet = _DEBUG.sub(lambda line: " " * len(line[0]), text) if "NCCL " in text else text
     start = 0
@@ -77,7 +118,7 @@ def _devices(part: str, with_debug: str) -> Metrics:
 def _outcome(rows: list[re.Match[str]], part: str) -> Metrics:
     checks = [check for row in rows for check in (row[7], row[11]) if check and check != "N/A"]
     # Old versions print the largest rounding error, such as 5e-07, where new ones count wrong values.
-    wrong = sum(int(check) for check in checks if check.isdecimal())
+    wrong = sum(whole(check) or 0 for check in checks)
     errors = max(wrong, count(r"Out of bounds values ?: ?(INT)", part) or 0)
     complete = has(rf"{_FOOTER}|Out of bounds values", part)
     failed = errors > 0 or has(r"INT FAILED|bandwidth ?: ?NUM FAILED", part) or (not complete and has(_FAILURE, part))

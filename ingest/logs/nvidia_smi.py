@@ -26,8 +26,9 @@ SIGNS = (
 )
 
 _BUS = r"[0-9A-Fa-f]{4,8}:[0-9A-Fa-f]{2}:[0-9A-Fa-f]{2}\.\d"
-_TABLE_ROW = rf"(?<![\w.:/-])(\d{{1,2}}) ([A-Z][^|\n]{{1,40}}?) (?:On|Off|TCC|WDDM|MCDM|N/A) ?\|? ?{_BUS}"
+_TABLE_ROW = rf"(?<![\w.:/-])(\d{{1,2}}) ([A-Z][^|\n]{{1,40}}?) (?:(?:On|Off|TCC|WDDM|MCDM|N/A) ?\|?|\|) ?{_BUS}"
 _LISTED = r"GPU (INT): ([^\n(]{1,60})\(UUID: GPU-"
+_BARE_ROW = r"(?m)^(\d{1,2}), ((?:NVIDIA|Tesla)\b[^,\n]{1,50}),[^\n]{0,400}?(?:\d MiB|GPU-[0-9a-f]{8})"
 _FIELD = (
     r"(?:memory|utilization|temperature|power|clocks|pci|pcie|ecc)\.[\w.]{1,60}|driver_version|pstate|vbios_version"
 )
@@ -35,7 +36,7 @@ _FIELD = (
 
 def runs(text: str) -> Iterator[Run]:
     for offset, part in sections(r"NVIDIA-SMI \d", text):
-        for rows in _servers(list(pattern(_TABLE_ROW).finditer(part))) if "MiB" in part else ():
+        for rows in _servers(list(pattern(_TABLE_ROW).finditer(part))) if has(r"\dMi?B", part) else ():
             shown = part[rows[0].start() : rows[-1].end() + 200]
             metrics: Metrics = {
                 "gpu_count": len(rows),
@@ -51,12 +52,19 @@ def runs(text: str) -> Iterator[Run]:
     for rows in _servers(
         list(pattern(r"\bGPU(INT)(?: (?:NV\d{1,2}|SYS|NODE|PHB|PXB|PIX|SOC)){0,64} X\s").finditer(text))
     ):
-        yield Run(rows[0].start(), {"gpu_count": len(rows)})
+        yield Run(rows[0].start(), {"gpu_count": int(rows[-1][1]) + 1})
     if monitor := pattern(r"# gpu pwr g?temp").search(text):
         numbers = pattern(r"(?m)^(\d{1,2}) INT INT [\d-]").findall(text, monitor.end())
         yield Run(monitor.start(), {"gpu_count": len(set(numbers)) or None})
     yield from _queries(text)
-    yield from _csv_queries(text)
+    yield from list(_csv_queries(text)) or _bare_queries(text)
+
+
+def _bare_queries(text: str) -> Iterator[Run]:
+    """Rows of a query that start with the GPU's number and name, with neither header nor command."""
+    for rows in _servers(list(pattern(_BARE_ROW).finditer(text))):
+        if [int(row[1]) for row in rows] == list(range(len(rows))):
+            yield Run(rows[0].start(), {"gpu_count": len(rows), "gpu_model": rows[0][2]})
 
 
 def _servers(rows: list[re.Match[str]]) -> list[list[re.Match[str]]]:

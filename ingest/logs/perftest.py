@@ -23,7 +23,8 @@ from ingest.logs.scanning import (
 
 SIGNS = ("#bytes", "BW_average")
 
-_BANDWIDTH = r"(?<![\w.:])(INT) INT (?:INT\.INT|-?nan|inf) (INT\.INT) INT\.INT"
+_BANDWIDTH = r"(?<![\w.:])(INT) INT (?:INT\.INT|-?nan|inf) (INT\.INT)(?![\d.])"
+_TIMED_LATENCY = r"(?<![\w.:])(INT) INT (INT\.INT) INT\.INT"
 _LATENCY = r"(?<![\w.:])(INT) INT INT\.INT INT\.INT (INT\.INT)"
 
 
@@ -41,7 +42,8 @@ def runs(text: str) -> Iterator[Run]:
     previous: Metrics = {}
     for offset, part in sections(r"#bytes #iterations", text):
         unit = word(r"BW average ?\[(\w{2,3})/sec\]", part[:200])
-        source = _BANDWIDTH if unit else _LATENCY if "t_typical" in part[:200] else None
+        latency = _LATENCY if "t_typical" in part[:200] else _TIMED_LATENCY if "t_avg" in part[:200] else None
+        source = _BANDWIDTH if unit else latency
         if source and (rows := list(pattern(source).finditer(part))):
             best = (max if unit else min)(rows, key=lambda row: float(row[2]))
             scale = 1 if unit in (None, "Gb") else MIB * 8 / GB

@@ -4,7 +4,7 @@ import math
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 
 from domain.measurement import Measurement, Tool
 from ingest.document import Document, Place, Table
@@ -92,7 +92,8 @@ def _pasted_lines(document: Document) -> list[tuple[str, Place]]:
     for block in document.blocks:
         if isinstance(block, Table):
             for row in block.rows:
-                lines.append((" ".join(cell.text for cell in row if not cell.merged), row[0].place))
+                stacks = (cell.text.split("\n") for cell in row if not cell.merged)
+                lines += ((" ".join(words), row[0].place) for words in zip_longest(*stacks, fillvalue=""))
         elif block.type == "heading" or block.role not in ("margin", "quoted"):
             lines.append((block.text, block.place))
     return [(line, place) for text, place in lines for line in text.split("\n")]
