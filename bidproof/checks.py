@@ -2,17 +2,19 @@
 
 import math
 import re
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, get_args
 
 from pydantic import ValidationError
 
-from bidproof.people import Person
+from bidproof.envelopes import PRICE_FACTS
+from bidproof.people import Person, needs
 from bidproof.tender_edit import Changes, value_at
 from domain.base import BidproofError
+from domain.bid import Bid
 from domain.decision import DecisionRecord
-from domain.evaluation import Evaluation
+from domain.evaluation import EvaluatedBid, Evaluation
 from domain.facts import Claim, fact_keys
 from domain.finding import Finding
 from domain.lines import BomTable, ColumnRole, Line
@@ -20,6 +22,7 @@ from domain.source import Source
 from domain.tender import Tender
 
 LARGEST = 10**15
+RECORDS = ("upload", "edit", "freeze", "open-envelope", "revoke")  # of things that happened
 LINE_FIELDS = "part description quantity multiplier unit_price amount currency optional kind network tier spare match"
 
 
@@ -42,6 +45,8 @@ def fact_key(key: str) -> str:
 def fact_value(key: str, value: Any) -> Any:
     """The value as it is stored, if it suits the fact."""
     spec = fact_keys()[fact_key(key)]
+    if value == "":
+        raise BidproofError(f"Enter a value for {spec.label}.")
     try:
         match spec.type:
             case "count" | "number" | "money":
@@ -91,6 +96,21 @@ def column_roles(roles: Sequence[ColumnRole], table: BomTable) -> list[str]:
     return list(roles)
 
 
+def not_sealed(bid: Bid, names: Iterable[str]) -> None:
+    """`names` are facts or fields of a line. The history is open to all, so a sealed bid's price must not be in it."""
+    if bid.sealed and {*PRICE_FACTS, "unit_price", "amount"}.intersection(names):
+        raise BidproofError("Prices cannot be entered until the bid's commercial envelope is opened.")
+
+
+def openable(evaluation: Evaluation) -> list[EvaluatedBid]:
+    """The sealed bids that have qualified. One that is still to be marked has not: markers must not know prices."""
+    sealed = [bid for bid in evaluation.bids if bid.sealed]
+    if qualified := [bid for bid in sealed if bid.standing.status == "qualified"]:
+        return qualified
+    waiting = [f"{bid.name}: {bid.standing.reasons[0]}" for bid in sealed if bid.standing.status == "provisional"]
+    raise BidproofError("\n".join(["No sealed bid has qualified.", *waiting]))
+
+
 def ruling(finding: Finding, verdict: str) -> None:
     one_of(verdict, ("waived", "pass", "fail"), "ruling")
     if finding.verdict not in ("fail", "unknown"):
@@ -116,12 +136,14 @@ def signable(evaluation: Evaluation) -> None:
             raise BidproofError(f"Decision {record.decision.number} has reopened. Make it again or revoke it first.")
 
 
-def revocable(record: DecisionRecord, person: Person) -> None:
+def bar_to_revoking(record: DecisionRecord, person: Person) -> str:
+    """Why this person cannot take a decision back; empty if they can."""
     decision = record.decision
-    if decision.kind in ("upload", "edit", "freeze", "open-envelope", "revoke"):
-        raise BidproofError("This is a record of something that happened, and cannot be revoked.")
+    if decision.kind in RECORDS:
+        return "This is a record of something that happened, and cannot be revoked."
     if record.state in ("replaced", "revoked"):
-        raise BidproofError(f"Decision {decision.number} has already been {record.state}.")
+        return f"Decision {decision.number} has already been {record.state}."
     # A lapsed mark must not hold up the sign-off while its owner is away.
     if decision.kind in ("mark", "sign-off") and record.state == "in-force" and decision.who != person.name.strip():
-        raise BidproofError(f"Only {decision.who} can take this back.")
+        return f"Only {decision.who} can take this back."
+    return "" if person.may(decision.kind) else f"This needs {needs(decision.kind)}."

@@ -1,11 +1,18 @@
 """Two envelopes: until a bid's commercial one is opened, it shows no price."""
 
-from domain.bid import Bid
+from domain.bid import Bid, FileReceipt
 from domain.lines import Line, Pricing
 from domain.source import Problem
 
 PRICE_FACTS = ("commercial.total", "commercial.currency")
 PRICE_PROBLEMS = ("totals", "data-quality", "exchange-rate", "alternative-offer")
+SHOWS_PRICES = "It is in the technical envelope but shows prices. They are withheld here; the file itself holds them."
+
+
+def is_withheld(bid: Bid, receipt: FileReceipt) -> bool:
+    """Whether no one may look at a file yet. One that was set aside has not been searched for prices."""
+    shows_prices = any(each.file == receipt.file and each.message == SHOWS_PRICES for each in bid.problems)
+    return bid.sealed and (receipt.status in ("sealed", "set-aside") or shows_prices)
 
 
 def without_prices(bid: Bid) -> Bid:
@@ -13,7 +20,6 @@ def without_prices(bid: Bid) -> Bid:
     sources = [line.source for line in bid.lines if line.amount or line.unit_price]
     sources += [fact.source for key, fact in bid.facts.items() if key == "commercial.total" and fact.source]
     priced = sorted({source.file for source in sources})
-    message = "It is in the technical envelope but shows prices. They are withheld here; the file itself holds them."
     rows = {line.source.text: line.description for line in bid.lines if line.amount or line.unit_price}
     withheld = bid.model_copy(
         update={
@@ -26,7 +32,7 @@ def without_prices(bid: Bid) -> Bid:
             "contradictions": tuple(each for each in bid.contradictions if each.kept.key not in PRICE_FACTS),
             "problems": (
                 *(each for each in bid.problems if each.kind not in PRICE_PROBLEMS),
-                *(Problem(file=file, message=message) for file in priced),
+                *(Problem(file=file, message=SHOWS_PRICES) for file in priced),
             ),
         }
     )

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -9,11 +10,12 @@ from pydantic import BaseModel
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 
-from bidproof.tender_file import FORMAT
-from domain.settings import Setting, settings
+from bidproof.tender_file import FILE, FORMAT
+from domain.settings import Setting, every_setting, settings, settings_at
 from domain.tender import Tender
 
 COMMENT_COLUMN = 38
+_AFTER_VALUE = 2  # where ruamel.yaml keeps the comment that follows a value
 # These have many keys that few tenders need, so the starter only names them.
 RARELY_SET = ("assumptions", "loadings")
 
@@ -69,19 +71,41 @@ def with_changes(text: str, changes: Changes) -> str:
     root = yaml.load(text)
     for (*sections, key), value in changes.items():
         mapping = root
+        if value is None and value_at(root, (*sections, key)) is None:
+            continue
         for section in sections:
-            if mapping.get(section) is None:
+            if not mapping.get(section):
                 mapping[section] = CommentedMap()
             mapping = mapping[section]
         if value is not None:
             mapping[key] = json.loads(json.dumps(value, default=str))
-        elif key in mapping and key in mapping.ca.items:
+        elif key in mapping.ca.items and key in settings_at(Tender, tuple(sections)):
             mapping[key] = None  # taking the key out would take the comments that follow it too
         else:
-            mapping.pop(key, None)
+            _take_out(mapping, key)
     written = io.StringIO()
     yaml.dump(root, written)
     return written.getvalue()
+
+
+def _take_out(mapping: CommentedMap, key: str) -> None:
+    """Remove an entry that cannot be left blank. The lines of comment under it pass to the entry above."""
+    keys = list(mapping)
+    comment = mapping.ca.items.pop(key, [None] * 4)[_AFTER_VALUE]
+    del mapping[key]
+    if comment and (below := comment.value.partition("\n")[2]) and keys.index(key):
+        above = mapping.ca.items.setdefault(keys[keys.index(key) - 1], [None] * 4)
+        if above[_AFTER_VALUE]:
+            above[_AFTER_VALUE].value += below
+        else:
+            comment.value, above[_AFTER_VALUE] = f"\n{below}", comment
+
+
+def by_title(mistakes: str) -> str:
+    """Mistakes in the file, for someone who sees a form: the key's title stands for its line and path."""
+    titles = {".".join(path): setting.title for path, setting in every_setting(Tender)}
+    located = rf"(?m)^{re.escape(FILE)}(?:, line \d+)?: (\S+):"
+    return re.sub(located, lambda found: f"{titles.get(found[1], found[1])}:", mistakes)
 
 
 def value_at(data: Any, path: tuple[str, ...]) -> Any:

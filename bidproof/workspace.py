@@ -14,10 +14,10 @@ from bidproof.corrections import files_ground, finding_ground
 from bidproof.evaluating import BIDS, bid_paths, evaluate_folder, hashes_of
 from bidproof.files import safe_name, safe_path, unused, write_whole
 from bidproof.identity import bid_ids
-from bidproof.intake import COMMERCIAL_FOLDER, originals
+from bidproof.intake import COMMERCIAL_FOLDER, is_commercial, is_litter, originals
 from bidproof.people import Person
 from bidproof.records import result_ground, snapshot, standing, subject
-from bidproof.tender_edit import Changes, criteria, differences, with_changes
+from bidproof.tender_edit import Changes, by_title, criteria, differences, with_changes
 from bidproof.tender_file import FILE, load_tender, parse_tender, tender_text
 from domain.base import BidproofError
 from domain.decision import Decision, DecisionKind
@@ -38,32 +38,45 @@ class Workspace:
     def upload(self, vendor: str, files: Sequence[tuple[str, bytes]], commercial: bool = False) -> list[str]:
         """Add files, by name and content, to a vendor's bid. Nothing is overwritten. Returns the names as kept."""
         self.person.require("upload")
+        if not vendor.strip():
+            raise BidproofError("Give the vendor's name.")
         paths = bid_paths(self.folder)
         name = next((each for each in paths if each.casefold() == safe_name(vendor).casefold()), safe_name(vendor))
         home = paths.get(name) or safe_path(self.folder / BIDS, name)
         if too_large := [file for file, content in files if len(content) > limits.FILE_BYTES]:
             raise BidproofError(f"{too_large[0]} is over the limit of {limits.FILE_BYTES // limits.MEGABYTE} MB.")
-        kept = []
-        for file, content in files:
-            with store.writing(self.folder) as log:
-                path = safe_path(home / COMMERCIAL_FOLDER if commercial else home, file)
-                if not (path.is_file() and path.read_bytes() == content):
-                    write_whole(path := unused(path), content)
-                    sha256, relative = hashlib.sha256(content).hexdigest(), path.relative_to(home).as_posix()
-                    log.append(self._decision("upload", self._remember(log, name), sha256, relative))
-                kept.append(path.relative_to(home).as_posix())
-        return kept
+        if home.is_file():
+            raise BidproofError(f"{name} is a single file under {BIDS}. Move it into a folder to add more to it.")
+        if not (files := [(file, content) for file, content in files if not _is_litter(file)]):
+            raise BidproofError("Choose at least one file.")
+        within = home / COMMERCIAL_FOLDER if commercial else home
+        targets = [(safe_path(within, file), content) for file, content in files]
+        return [self._keep(name, home, path, content) for path, content in targets]
+
+    def replace_file(self, bid: str, sha256: str, new: tuple[str, bytes] | None, reason: str) -> Decision:
+        """Add a file to the envelope of another, and withdraw that one. Both are kept."""
+        self.person.require("file")
+        if new is None:
+            raise BidproofError("Choose the new version of the file.")
+        checks.reason(reason)
+        files = {each.sha256: each for each in self._bid(bid).files}
+        checks.one_of(sha256, files, "file")
+        if same := files.get(hashlib.sha256(new[1]).hexdigest()):
+            raise BidproofError(f"The bid already has this very file, as {same.file}.")
+        self.upload(bid, [new], commercial=is_commercial(files[sha256].file))
+        return self.decide_file(bid, sha256, "withdrawn", reason)
 
     def decide_file(
         self, bid: str, sha256: str, fate: Literal["accepted", "rejected", "withdrawn"], reason: str
     ) -> Decision:
-        """Accept or reject a late file, or withdraw any. To replace one, upload the new and withdraw the old."""
+        """Accept or reject a late file, or withdraw any."""
         checks.one_of(sha256, [each.sha256 for each in self._bid(bid).files if each.sha256], "file")
         checks.one_of(fate, ("accepted", "rejected", "withdrawn"), "decision")
         return self._decide("file", bid, sha256, fate, reason)
 
     def correct_fact(self, bid: str, key: str, value: object, reason: str, source: Source | None = None) -> Decision:
         """Enter or correct a fact; None says that the bid does not give it. `source` is where the person read it."""
+        checks.not_sealed(self._bid(bid), [key])
         cited = source.model_dump(mode="json", exclude_defaults=True) if source else None
         entry = None if value is None else {"value": checks.fact_value(key, value), "source": cited}
         return self._decide("fact", bid, checks.fact_key(key), entry, reason, files_ground(self._bid(bid)))
@@ -71,6 +84,7 @@ class Workspace:
     def correct_line(self, bid: str, line_id: str, changes: Mapping[str, object] | None, reason: str) -> Decision:
         """Change fields of a line, on top of earlier changes; None says that it is no line."""
         checks.one_of(line_id, [line.id for line in self._bid(bid).lines], "line")
+        checks.not_sealed(self._bid(bid), changes or ())
         earlier = next((each for each in self._in_force(bid) if each.target == line_id), None)
         if earlier and earlier.kind == "new-line" and changes is None:
             return self.revoke(earlier.number, reason)
@@ -80,7 +94,16 @@ class Workspace:
             earlier.kind if earlier else "line", bid, line_id, fields, reason, files_ground(self._bid(bid))
         )
 
+    def correct_lines(self, bid: str, changes: Mapping[str, Mapping[str, object]], reason: str) -> None:
+        """Several lines, by id. If one change is not valid, none is made."""
+        changes = {line_id: fields for line_id, fields in changes.items() if checks.line_fields(fields)}
+        if not changes:
+            raise BidproofError("Nothing was changed.")
+        for line_id, fields in changes.items():
+            self.correct_line(bid, line_id, fields, reason)
+
     def add_line(self, bid: str, fields: Mapping[str, object], reason: str) -> Decision:
+        checks.not_sealed(self._bid(bid), fields)
         line = checks.line_fields({"description": "", "currency": self._bid(bid).pricing.currency, **fields})
         return self._decide("new-line", bid, uuid4().hex, line, reason, files_ground(self._bid(bid)))
 
@@ -103,22 +126,31 @@ class Workspace:
             raise BidproofError("A mark is from 0 to 100.")
         return self._decide("mark", bid, criterion, mark, reason, files_ground(self._bid(bid)))
 
+    def mark_bids(self, criterion: str, marks: Mapping[str, tuple[float, str]]) -> None:
+        """A mark and its reason for each of several bids. If one lacks a reason, none is recorded."""
+        if not marks:
+            raise BidproofError("No mark was changed.")
+        if unexplained := [bid for bid, (_, reason) in marks.items() if not reason.strip()]:
+            raise BidproofError(f"Give a reason for the mark of {unexplained[0]}.")
+        for bid, (mark, reason) in marks.items():
+            self.mark(bid, criterion, mark, reason)
+
     def edit_tender(self, changes: Changes, reason: str = "") -> None:
         """Set keys of `tender.yaml`, keeping its comments and whatever others changed meanwhile."""
-        self.person.require("edit")
-        with store.writing(self.folder) as log:
+        with self._deciding("edit") as log:
             text = tender_text(self.folder)
-            before, edited = parse_tender(text), with_changes(text, changes)
-            after = parse_tender(edited)
-            checks.unchanged(changes, self.seen.tender, before)
-            if not (changed := list(differences(criteria(before), criteria(after)))):
-                return
-            if any(each.kind == "freeze" for each in standing(log.history().decisions)) and not reason.strip():
-                raise BidproofError("The criteria are frozen. Give a reason: the change will be shown on every report.")
-            if before.two_envelopes and not after.two_envelopes and any(bid.sealed for bid in self.seen.bids):
-                raise BidproofError("Two envelopes cannot be switched off while a commercial envelope is sealed.")
-            log.append(self._decision("edit", "", "", changed, reason))
-            write_whole(self.folder / FILE, edited)
+            checks.unchanged(changes, self.seen.tender, parse_tender(text))
+            try:
+                self._rewrite(log, with_changes(text, changes), reason)
+            except BidproofError as error:
+                raise BidproofError(by_title(str(error))) from error
+
+    def replace_tender(self, text: str, reason: str = "") -> None:
+        """Write the whole of `tender.yaml`, for the keys that no form has."""
+        with self._deciding("edit") as log:
+            if criteria(load_tender(self.folder)) != criteria(self.seen.tender):
+                raise BidproofError("Someone changed the tender a moment ago. Load the page again.")
+            self._rewrite(log, text, reason)
 
     def freeze(self, reason: str = "") -> Decision:
         """From now on, a change to the tender is shown on every report."""
@@ -130,9 +162,7 @@ class Workspace:
     def open_envelopes(self, reason: str = "") -> list[str]:
         """Open the commercial envelope of each bid that has qualified, and of no other. Returns their names."""
         self.person.require("open-envelope")
-        bids = [bid for bid in self._current().bids if bid.sealed and bid.standing.status == "qualified"]
-        if not bids:
-            raise BidproofError("No sealed bid has qualified. Settle the open technical findings first.")
+        bids = checks.openable(self._current())
         with self._deciding("open-envelope") as log:
             for bid in bids:
                 log.append(self._decision("open-envelope", self._remember(log, bid.name), "", None, reason))
@@ -154,9 +184,29 @@ class Workspace:
         """Take back a decision. It stays in the history."""
         records = {each.decision.number: each for each in self.seen.decisions}
         checks.one_of(number, records, "decision")
-        checks.revocable(records[number], self.person)
+        if bar := checks.bar_to_revoking(records[number], self.person):
+            raise BidproofError(bar)
         with self._deciding(records[number].decision.kind) as log:
             return log.append(self._decision("revoke", "", str(number), None, checks.reason(reason)))
+
+    def _keep(self, bid: str, home: Path, path: Path, content: bytes) -> str:
+        with store.writing(self.folder) as log:
+            if not (path.is_file() and path.read_bytes() == content):
+                write_whole(path := unused(path), content)
+                sha256, relative = hashlib.sha256(content).hexdigest(), path.relative_to(home).as_posix()
+                log.append(self._decision("upload", self._remember(log, bid), sha256, relative))
+        return path.relative_to(home).as_posix()
+
+    def _rewrite(self, log: store.Log, text: str, reason: str) -> None:
+        before, after = load_tender(self.folder), parse_tender(text)
+        if changed := list(differences(criteria(before), criteria(after))):
+            if any(each.kind == "freeze" for each in standing(log.history().decisions)) and not reason.strip():
+                raise BidproofError("The criteria are frozen. Give a reason: the change will be shown on every report.")
+            if before.two_envelopes and not after.two_envelopes and any(bid.sealed for bid in self._current().bids):
+                raise BidproofError("Two envelopes cannot be switched off while a commercial envelope is sealed.")
+            log.append(self._decision("edit", "", "", changed, reason))
+        if text != tender_text(self.folder):
+            write_whole(self.folder / FILE, text)
 
     def _bid(self, name: str) -> EvaluatedBid:
         bids = {bid.name: bid for bid in self.seen.bids}
@@ -209,3 +259,8 @@ class Workspace:
         bid_id = bid_ids(hashes, log.history().bids)[name]
         log.remember(store.KnownBid(bid_id, name, hashes[name]))
         return bid_id
+
+
+def _is_litter(file: str) -> bool:
+    """What a desktop leaves in a folder, such as .DS_Store. The names are not safe yet, so ".." is passed over."""
+    return any(is_litter(part) for part in file.replace("\\", "/").split("/") if part.strip("."))

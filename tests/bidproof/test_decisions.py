@@ -249,6 +249,13 @@ def test_prices_are_not_read_until_opened_and_then_only_of_qualified_bids(small_
         cached = "".join(path.read_text() for path in (small_tender / ".bidproof-cache").iterdir())
         return [price for price in ("311111", "277777") if price in cached + evaluate(small_tender).model_dump_json()]
 
+    with pytest.raises(BidproofError, match="Alder: References has not been marked"):
+        desk(small_tender).open_envelopes()
+    with pytest.raises(BidproofError, match="Prices cannot be entered"):
+        desk(small_tender).correct_fact("Alder", "commercial.total", 1000, "Heard it")
+    with pytest.raises(BidproofError, match="cannot be switched off"):
+        desk(small_tender).edit_tender({("two_envelopes",): False})
+    desk(small_tender).mark("Alder", "references", 80, "Two comparable sites")
     assert known_prices() == []
     assert desk(small_tender).open_envelopes() == ["Alder"]
     assert bid(small_tender, "Alder").pricing.stated_total == 631_222

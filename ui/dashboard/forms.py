@@ -33,34 +33,52 @@ def reason(*parts: object, value: str = "", label: str = "Reason") -> str:
 
 
 def named(person: Person, *parts: object) -> Person:
-    """Asks for a name within a form, if the person has not given one."""
-    if person.name:
-        return person
-    return replace(person, name=st.text_input("Your name", key=key("name", *parts), max_chars=NAME_LENGTH).strip())
+    """If the person has given no name, the form asks for it above its buttons."""
+    box = st.session_state["name-wanted"] = None if person.name else key("name", *parts)
+    return replace(person, name=st.session_state.get(box, "").strip()) if box else person
 
 
-def submit(label: str, primary: bool = True) -> bool:
-    """The run that follows is drawn from the evaluation that was on screen, so that the decision rests on that."""
-    return st.form_submit_button(
-        label, type="primary" if primary else "secondary", on_click=lambda: st.session_state.update(deciding=True)
-    )
+def pressed(*labels: str, primary: bool = True, disabled: bool = False) -> str | None:
+    """A form's buttons, and the label of the one that was pressed.
+
+    The run that follows is drawn from the evaluation that was on screen, so that the decision rests on that.
+    """
+    if (box := st.session_state.pop("name-wanted", None)) and not disabled:
+        st.text_input("Your name", key=box, max_chars=NAME_LENGTH, width=320)
+    with st.container(horizontal=True):
+        chosen = [
+            label
+            for label in labels
+            if st.form_submit_button(
+                label,
+                type="primary" if primary and label == labels[0] else "secondary",
+                disabled=disabled,
+                on_click=lambda: st.session_state.update(deciding=True),
+            )
+        ]
+    return next(iter(chosen), None)
+
+
+def submit(label: str, primary: bool = True, disabled: bool = False) -> bool:
+    return pressed(label, primary=primary, disabled=disabled) is not None
 
 
 @contextmanager
-def form(desk: Workspace, *parts: object, border: bool = True) -> Iterator[Workspace]:
-    with st.form(key("form", *parts), border=border):
+def form(desk: Workspace, *parts: object, border: bool = True, enter_saves: bool = False) -> Iterator[Workspace]:
+    with st.form(key("form", *parts), border=border, enter_to_submit=enter_saves):
         yield replace(desk, person=named(desk.person, *parts))
 
 
 def attempt(person: Person, act: Callable[[], object], done: str, then: str = "") -> None:
     """Do it, say how it went, and draw the page again, at the address `then` if it went well."""
-    st.session_state["name"] = person.name
+    st.session_state.update(name=person.name, deciding=False)
     try:
         act()
     except (BidproofError, OSError) as error:
         st.session_state["outcome"] = cause(error), "bad"
     else:
         st.session_state.update(outcome=(done, "good"), saves=st.session_state.get("saves", 0) + 1)
+        st.session_state.pop("on-screen", None)
         if then:
             links.go(then)
     st.rerun()

@@ -4,10 +4,21 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from domain.evaluation import EvaluatedBid, Evaluation
+
 
 def asked(name: str) -> str:
     """One parameter of the address. Anyone can type there, so check it against what exists."""
     return st.query_params.get(name, "")
+
+
+def number(name: str, count: int) -> int:
+    """A place in a list of `count` things: the first, unless the address names another."""
+    return next((place for place in range(count) if str(place) == asked(name)), 0)
+
+
+def bid(evaluation: Evaluation) -> EvaluatedBid | None:
+    return next((each for each in evaluation.bids if each.name == asked("bid")), None)
 
 
 def to(page: str, **parameters: object) -> str:

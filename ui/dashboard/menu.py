@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bidproof.workspace import Workspace
-from ui.dashboard.pages import compare
+from ui.dashboard.pages import compare, correct, decide, lifecycle_after, lifecycle_before, requirements, review, upload
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,22 @@ class Page:
 
 
 MENU: dict[str, tuple[Page, ...]] = {
-    "Prepare": (),
-    "Evaluate": (Page("compare", "Compare", "leaderboard", compare.page),),
-    "Award": (),
+    "Prepare": (
+        Page("requirements", "Requirements", "tune", requirements.page, needs_bids=False),
+        Page("size", "Size", "straighten", lifecycle_before.size_page, needs_bids=False),
+        Page("form", "Response form", "assignment", lifecycle_before.form_page, needs_bids=False),
+    ),
+    "Evaluate": (
+        Page("upload", "Upload", "upload_file", upload.page, needs_bids=False),
+        Page("compare", "Compare", "leaderboard", compare.page),
+        Page("review", "Review", "fact_check", review.page),
+        Page("correct", "Correct", "edit_note", correct.page),
+        Page("questions", "Questions", "mail", lifecycle_before.questions_page),
+        Page("revisions", "Revisions", "difference", lifecycle_after.revisions_page),
+    ),
+    "Award": (
+        Page("decide", "Decide and export", "gavel", decide.page, needs_bids=False),
+        Page("acceptance", "Acceptance", "verified", lifecycle_after.acceptance_page),
+        Page("archive", "Archive", "inventory_2", lifecycle_after.archive_page, needs_bids=False),
+    ),
 }

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Literal
+from unicodedata import category
 
 import streamlit as st
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -48,6 +49,11 @@ def rendered(name: str, /, *values: object, **named: object) -> str:
 def view(name: str, /, *values: object, **named: object) -> None:
     if html := rendered(name, *values, **named):
         st.html(f'<div class="bp">{html}</div>')
+
+
+def plain(text: str) -> str:
+    """For a label that must hold someone's words: only letters, digits and commas, which mean nothing in Markdown."""
+    return " ".join("".join(each if each == "," or category(each)[0] in "LMN" else " " for each in text).split()) or "?"
 
 
 def title(text: str, lead: str = "") -> None:

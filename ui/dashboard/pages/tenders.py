@@ -24,7 +24,7 @@ def page(root: Path, person: Person) -> None:
 
 
 def _new_tender(root: Path, person: Person) -> None:
-    with st.form(forms.key("new-tender")):
+    with st.form(forms.key("new-tender"), enter_to_submit=False):
         show.heading("New tender")
         name = st.text_input("Name of the tender", placeholder="AI platform, phase 1", max_chars=200)
         left, right = st.columns(2)

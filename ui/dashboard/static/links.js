@@ -7,10 +7,19 @@ export default function ({ data, setTriggerValue }) {
   if (window.bidproofListening) return;
   window.bidproofListening = true;
 
+  // A save makes the form's boxes anew, so a box that was typed in and is still there has not been saved.
+  let unsaved = null;
+  document.addEventListener("input", (event) => {
+    if (event.target.closest(".st-key-page-requirements")) unsaved = event.target;
+  });
+
   document.addEventListener("click", (event) => {
     const link = event.target.closest(".bp a[href^='/']");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
+    if (unsaved?.isConnected && !confirm("Leave without saving your changes?")) return;
+    unsaved = null;
+    if (!link.closest(".pills, .evidence, .card")) document.querySelector("[data-testid=stMain]").scrollTop = 0;
     window.bidproofGo(link.getAttribute("href"));
   });
 
@@ -21,7 +30,8 @@ export default function ({ data, setTriggerValue }) {
       mark.dataset.seen = "";
       const [inner, outer] = [mark.getBoundingClientRect(), box.getBoundingClientRect()];
       if (inner.bottom > outer.bottom - 40) box.scrollTop += inner.top - outer.top - outer.height / 3;
-      if (inner.left > outer.right - 80) box.scrollLeft += inner.left - outer.left - outer.width / 3;
+      const left = mark.querySelector(".mark")?.getBoundingClientRect().left ?? 0;
+      if (left > outer.right - 80) box.scrollLeft += left - outer.left - outer.width / 3;
     }
   };
   new MutationObserver(centre).observe(document.body, { childList: true, subtree: true });

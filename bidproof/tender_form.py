@@ -1,0 +1,126 @@
+"""From what a person types in a form to changes of `tender.yaml`."""
+
+import re
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+from pydantic import BaseModel
+
+from bidproof.tender_edit import Changes, value_at
+from bidproof.what_if import tender_criteria
+from domain.base import BidproofError, knowledge
+from domain.money import parse_money
+from domain.settings import Setting, settings_at
+from domain.tender import Tender
+
+KeyPath = tuple[str, ...]
+
+
+@cache
+def presets() -> dict[str, dict[str, dict[str, Any]]]:
+    """Sets of values by section and name."""
+    return knowledge("bidproof", "presets")
+
+
+def amount(text: str, what: str, currency: str | None = None) -> Decimal | None:
+    """A figure as people type it, such as "1,250,000" or "19 crore". Blank is not set."""
+    if not text.strip():
+        return None
+    money = parse_money(text)
+    if money is None:
+        raise BidproofError(f"{what}: {text.strip()!r} is not an amount. Write it like 1,250,000.50.")
+    if currency and money.sign and money.sign.isalpha() and money.sign != currency:
+        raise BidproofError(f"{what} must be in {currency}, not {money.sign}.")
+    return money.amount
+
+
+def changes(tender: Tender, entered: Mapping[str, Any], within: KeyPath = ()) -> Changes:
+    """What differs from the tender. `entered` is nested like the file; a section that is None is taken out."""
+    return dict(_changes(tender.model_dump(), entered, within, tender.currency))
+
+
+def _changes(
+    dump: Mapping[str, Any], entered: Mapping[str, Any], within: KeyPath, currency: str
+) -> Iterator[tuple[KeyPath, Any]]:
+    for name, value in entered.items():
+        path, setting = (*within, name), settings_at(Tender, within)[name]
+        now = value_at(dump, path)
+        if setting.section and value is not None:
+            inner = dict(_changes(dump, value, path, currency))
+            # A section that is not in the file yet needs its required keys, changed or not.
+            required = [key for key, each in settings_at(Tender, path).items() if each.required] if inner else []
+            yield from ({(*path, key): _plain(value[key]) for key in required} | inner).items()
+        elif (new := _typed(value, setting, currency)) != _plain(now):
+            yield path, new
+
+
+def _typed(value: Any, setting: Setting, currency: str) -> Any:
+    if setting.type is Decimal and isinstance(value, str):
+        return _plain(amount(value, setting.title, currency))
+    if setting.entries and isinstance(value, list):
+        return _plain([_entry(row, setting.entries) for row in value if any(map(_plain, row.values()))])
+    return _plain(value)
+
+
+def _entry(row: Mapping[str, Any], model: type[BaseModel]) -> dict[str, Any]:
+    """A row of a grid, with its blank cells at their defaults. A rule's name follows from its title."""
+    row = {
+        **row,
+        "name": row.get("name") or "-".join(re.findall("[a-z0-9]+", str(row.get("title") or "").casefold())[:6]),
+    }
+    return {
+        name: setting.default if _plain(row.get(name)) is None else row[name]
+        for name, setting in settings_at(model, ()).items()
+    }
+
+
+def _plain(value: Any) -> Any:
+    """As it is written in the file, where a blank is nothing and a whole number has no point."""
+    if isinstance(value, Decimal | float):
+        return None if value != value else int(value) if value == int(value) else float(f"{value:.15g}")
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value)) or None
+    if isinstance(value, dict):
+        return {key: plain for key, each in value.items() if (plain := _plain(each)) is not None} or None
+    return (value.strip() or None) if isinstance(value, str) else value
+
+
+def entry_changes(tender: Tender, key: str, entered: Mapping[str, Any]) -> Changes:
+    """For a mapping whose keys are the buyer's, such as `fx`. Entry by entry, so that their comments stay."""
+    now = getattr(tender, key)
+    return {(key, name): _plain(value) for name, value in entered.items() if _plain(value) != _plain(now.get(name))}
+
+
+def rate_changes(tender: Tender, entered: Mapping[str, str]) -> Changes:
+    """`entered` is the text typed for each currency."""
+    if entered.get("", "").strip():
+        raise BidproofError("Name the currency of the new exchange rate.")
+    rates = {code.upper(): amount(text, f"The rate for {code}") for code, text in entered.items() if code}
+    return entry_changes(tender, "fx", rates)
+
+
+def weight_changes(tender: Tender, weights: Mapping[str, float | None], added: tuple[str, float | None]) -> Changes:
+    """A criterion with no weight is taken out. `added` is the title and weight of a new one, marked by people."""
+    within, before = ("award", "criteria"), {name: each.weight for name, each in tender_criteria(tender.award).items()}
+    title, weight = added[0].strip(), added[1]
+    if bool(title) != bool(weight):
+        raise BidproofError("A new criterion needs both a title and a weight.")
+    if not (any(weights.values()) or weight):
+        raise BidproofError("At least one criterion needs a weight above 0.")
+    if not title and all(before.get(name, 0) == (each or 0) for name, each in weights.items()):
+        return {}
+    # Naming one criterion in the file replaces all the default ones, so those are then written out too.
+    written = {name: each.weight for name, each in tender.award.criteria.items()}
+    found: dict[KeyPath, Any] = {
+        (*within, name, "weight") if each else (*within, name): _plain(each or None)
+        for name, each in weights.items()
+        if (each or 0) != written.get(name, 0)
+    }
+    if title:
+        name = "-".join(re.findall(r"\w+", title.casefold())) or "criterion"
+        if name in before:
+            raise BidproofError(f"There is already a criterion called {title}.")
+        found[(*within, name)] = {"title": title, "weight": _plain(weight), "marked": True}
+    return found

@@ -1,0 +1,34 @@
+"""The same bids under another award method or other weights. Nothing here is stored."""
+
+from collections.abc import Mapping
+
+from pydantic import ValidationError
+
+import scoring
+from bidproof.corrections import Reviewed
+from domain.award import Award
+from domain.base import BidproofError
+from domain.evaluation import Evaluation
+from domain.ranking import Ranking
+from scoring.technical import tender_criteria
+
+__all__ = ["reranked", "tender_criteria"]
+
+
+def reranked(evaluation: Evaluation, settings: Mapping[str, object], weights: Mapping[str, float]) -> Ranking:
+    """`settings` replaces keys of the tender's award, and `weights` those of its criteria."""
+    tender = evaluation.tender
+    criteria = {
+        name: each.model_copy(update={"weight": weights.get(name, each.weight)})
+        for name, each in tender_criteria(tender.award).items()
+    }
+    try:
+        award = Award.model_validate({**dict(tender.award), **settings, "criteria": criteria})
+    except ValidationError as error:
+        raise BidproofError(f"{error.errors()[0]['msg'].removeprefix('Value error, ').capitalize()}.") from error
+    in_force = [each.decision for each in evaluation.decisions if each.state == "in-force"]
+    entries = [
+        scoring.Entry(bid, bid.findings, Reviewed([each for each in in_force if each.bid_id == bid.id]).marks())
+        for bid in evaluation.bids
+    ]
+    return scoring.rank(tender.model_copy(update={"award": award}), entries)
