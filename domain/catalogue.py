@@ -128,6 +128,13 @@ class Catalogue(Model):
     links: dict[str, Link] = {}
     models: dict[str, ModelShape] = {}
 
+    # By identity, so that what is worked out from a catalogue can be remembered cheaply.
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    def __hash__(self) -> int:
+        return id(self)
+
     def find(self, section: Section, text: str) -> str | None:
         """The one entry that a text names, by whole words: there is no fuzzy matching."""
         found = self._indexes[section].find(text)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 # "8xH200" is a count and a name, and "H200x8" a name and a count.
 _WORD = re.compile(r"\d+x(?=[a-z])|[a-z]+\d+(?=x\d{1,2}\b)|[a-z0-9]+")
@@ -25,6 +26,7 @@ class NameIndex:
     def exact(self, text: str) -> str | None:
         return self._names.get(squashed(text))
 
+    @lru_cache(maxsize=50_000)  # noqa: B019 - the few indexes last as long as the process
     def find(self, text: str) -> tuple[str, ...]:
         """The names in a text, in order. Where spellings overlap, the longest wins."""
         tokens = words(text)

@@ -6,6 +6,7 @@ budget settles the tight ones, and says so where it cannot.
 
 import heapq
 import math
+import operator
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -82,7 +83,7 @@ def racks_needed(items: Sequence[Item], limits: RackLimits) -> int | None:
         return None
     sizes, counts, room = _problem([item for item in items if not item.whole_rack], limits)
     least, most = _lower_bound(sizes, counts, room), sum(count for _, count in _greedy(sizes, counts, room))
-    while least < most:
+    while least < most and len(sizes) <= _SEARCH_KINDS:
         middle = (least + most) // 2
         if _solve(sizes, counts, room, middle)[0]:
             most = middle
@@ -239,13 +240,15 @@ def _greedy(sizes: Sequence[_Vector], counts: _Vector, room: _Vector) -> tuple[t
     orders = [_largest_first(sizes, room)]
     orders += [_largest_first([(size[index],) for size in sizes], (full,)) for index, full in enumerate(room)]
     layouts = []
-    for order in orders:
+    for order in orders if len(sizes) <= _SEARCH_KINDS else orders[:1]:
         left, layout = list(counts), []
         while any(left):
             pattern, free = [0] * len(sizes), room
+            order = [kind for kind in order if left[kind]]
             for kind in order:
-                pattern[kind] = _room_for(sizes[kind], free, left[kind])
-                free = _less(free, sizes[kind], pattern[kind])
+                if all(map(operator.le, sizes[kind], free)):
+                    pattern[kind] = _room_for(sizes[kind], free, left[kind])
+                    free = _less(free, sizes[kind], pattern[kind])
             repeats = _room_for(tuple(pattern), left, sum(left))
             left = list(_less(left, tuple(pattern), repeats))
             layout.append((tuple(pattern), repeats))

@@ -15,6 +15,7 @@ from rules.words import clipped, figure, listed, lowered, percent
 End = Literal["low", "middle", "high"]
 _EACH = re.compile(r"each|every", re.IGNORECASE)
 _RACK_WORD = re.compile(r"rack|cab|position|schr[aä]nk|kast|baie", re.IGNORECASE)
+_MOST_KINDS = 30
 _UNITEMISED = "equipment that is not itemised"
 
 
@@ -73,7 +74,19 @@ def _within_stated_total(case: Case, units: list[Unit]) -> list[Unit]:
 
 
 def items(units: list[Unit], end: End) -> list[Item]:
-    return [unit.item(end) for unit in units if unit.device.in_rack]
+    racked = [unit.item(end) for unit in units if unit.device.in_rack]
+    if len(racked) <= _MOST_KINDS:
+        return racked
+    # Placing hundreds of kinds is slow, so those of one size go as one.
+    by_size: dict[Item, list[Item]] = {}
+    for item in racked:
+        by_size.setdefault(replace(item, name="", quantity=0), []).append(item)
+    return [
+        replace(
+            size, name=listed((item.name for item in alike), "or", 2), quantity=sum(each.quantity for each in alike)
+        )
+        for size, alike in by_size.items()
+    ]
 
 
 def rack_limits(case: Case) -> RackLimits:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from domain.catalogue import Catalogue
 from ingest.parts.vocabulary import cue, number_words, says
@@ -115,6 +116,7 @@ def per_server(text: str) -> int | None:
     return count_of(match[1]) if match else None
 
 
+@lru_cache(maxsize=50_000)
 def gpus_in(text: str, catalogue: Catalogue) -> int | None:
     """How many GPUs one unit holds by its own words. "Up to 8 GPUs" is room, not content."""
     named: list[int] = []
@@ -152,6 +154,7 @@ _SPARES_WITHIN = re.compile(
 )
 
 
+@lru_cache(maxsize=50_000)
 def spares_within(text: str) -> int:
     """The 2 of "including 2 spares"."""
     mention = cue("spare").search(text)

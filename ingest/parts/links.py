@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from domain.catalogue import Catalogue
@@ -21,6 +22,7 @@ class Shape:
     end: Literal["switch", "host"] | None = None
 
 
+@lru_cache(maxsize=20_000)
 def shape(text: str, role: str, match: str | None, catalogue: Catalogue) -> Shape:
     """From the catalogue where the part is known, and otherwise from its plain text."""
     said_end: Literal["switch", "host"] | None = (
@@ -73,6 +75,7 @@ def _links(text: str, form: Form | None) -> tuple[int, float | None]:
     return ways, min(speeds) if len(set(speeds)) > 1 and ways > 1 else fastest / ways
 
 
+@lru_cache(maxsize=20_000)
 def adapter_ports(text: str, match: str | None, catalogue: Catalogue) -> tuple[int, float | None]:
     """An adapter's ports and their speed. Its own words beat the catalogue, since a card can be run in other modes."""
     entry = catalogue.adapters.get(match or "")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from domain.catalogue import Catalogue
 from domain.lines import Network, Tier
@@ -14,6 +15,7 @@ _NETWORKED = ("switch", "adapter", "optic", "cable")
 _TIERS: tuple[Tier, ...] = ("core", "spine", "leaf")
 
 
+@lru_cache(maxsize=20_000)
 def network_named(text: str) -> Network | None:
     """The network that a plain text names."""
     if says("converged", text) and not says("in_band_network", text) and not says("management_network", text):
@@ -32,6 +34,7 @@ def network_named(text: str) -> Network | None:
     return "compute" if says("back_end", text) else None
 
 
+@lru_cache(maxsize=20_000)
 def tier_named(text: str) -> Tier | None:
     """The one tier that a text names. In "T0" and "T1" wording, T1 is the spine."""
     text = re.sub(r"(?:up ?links? )?\b(?:to|towards|zum|naar|vers) (?:the |each )?\w+", "", text)
@@ -54,7 +57,11 @@ def top_speed(switch: Item, catalogue: Catalogue) -> int | None:
     """The speed of a switch's main ports."""
     if switch.match in catalogue.switches:
         return max(catalogue.switches[switch.match].ports)
-    text = all_words(switch)
+    return _main_speed(all_words(switch))
+
+
+@lru_cache(maxsize=20_000)
+def _main_speed(text: str) -> int | None:
     if "100/1000" in text:
         return 1
     if ports := figures.ports_at_speed(text):
@@ -89,6 +96,8 @@ def tier_split(switch: Item) -> dict[Tier, int]:
     """The tiers of a row such as "6 switches (4 leaf + 2 spine)"."""
     text = " ; ".join([switch.text, *([] if switch.quote else map(plain, switch.line.details[:2]))])
     split: dict[Tier, int] = {}
+    if not says("leaf", text):
+        return split
     for match in re.finditer(rf"{figures.COUNT} ?x? (?:as |als )?([a-z-]+)", text):
         if tier := tier_named(match[2]):
             split[tier] = figures.count_of(match[1])

@@ -1,8 +1,8 @@
 """Components that are written as prose: in a row's description, or in the lines under it."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ingest.parts.figures import COUNT, count_of
 from ingest.parts.vocabulary import plain
@@ -48,9 +48,10 @@ def pieces(text: str) -> list[str]:
     return [piece for start, end in zip(cuts[::2], cuts[1::2], strict=True) if (piece := text[start:end].strip())]
 
 
-def in_description(text: str) -> Iterator[Phrase]:
+@lru_cache(maxsize=20_000)
+def in_description(text: str) -> tuple[Phrase, ...]:
     """The phrases of a plain description."""
-    yield from map(counted, pieces(text))
+    return tuple(map(counted, pieces(text)))
 
 
 def in_detail(detail: str) -> list[Phrase]:

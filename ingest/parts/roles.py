@@ -71,12 +71,14 @@ def _heads(text: str) -> tuple[tuple[str, bool], ...]:
     return tuple((text[:end], ends[end]) for end in sorted(ends)[:_LONGEST_HEAD] if end)
 
 
+@lru_cache(maxsize=50_000)
 def head(text: str) -> str:
     """The words that name the thing, without its contents and purpose."""
     heads = _heads(text)
     return next((words for words, final in heads if final), heads[-1][0] if heads else "")
 
 
+@lru_cache(maxsize=50_000)
 def role_of(text: str, part: str, catalogue: Catalogue) -> str:
     """The role of a plain description. "server" is a server whose purpose its own words do not give."""
     if says("service_part", part):
@@ -185,6 +187,7 @@ def _purpose(words: str, text: str, part: str, catalogue: Catalogue) -> str:
     return "server"
 
 
+@lru_cache(maxsize=50_000)
 def trailing_service(text: str) -> str | None:
     """The role of the last words of "GPU server, 5 years' support", which may be the server or only its support."""
     words = head(text)

@@ -47,6 +47,7 @@ def cue(name: str, package: str = "ingest.parts") -> re.Pattern[str]:
     return any_of(_lists(package)[name])
 
 
+@lru_cache(maxsize=100_000)
 def says(name: str, text: str) -> bool:
     """Whether a plain text holds one of the cues listed under a name."""
     return cue(name).search(text) is not None

@@ -36,9 +36,17 @@ class Known:
 def listed_devices(found: Survey, catalogue: Catalogue) -> list[Known]:
     """The BOM's devices: first the groups of GPU servers, in their order."""
     known = [_server(group, catalogue) for group in found.groups if group.row.role != "gpu"]
+    alike: dict[tuple[object, ...], list[Item]] = {}
     for item in found.items:
         if item.role in _POWERED and item.working and (item.owner is None or item.role in ("switch", "cdu")):
-            known += _other(item, catalogue)
+            alike.setdefault((item.text, item.role, item.network, item.tier, item.match), []).append(item)
+    for rows in alike.values():  # one device may have a row for each rack
+        devices = _other(rows[0], catalogue)
+        if len(rows) > 1 and len(devices) == 1:
+            (one,), count = devices, sum(row.installed or 1 for row in rows)
+            known.append(Known(one.device.model_copy(update={"quantity": count}), replace(one.name, quantity=count)))
+        else:
+            known += [*devices, *(each for row in rows[1:] for each in _other(row, catalogue))]
     return known
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from domain.catalogue import Catalogue
 from domain.lines import Network, Tier
@@ -27,6 +28,7 @@ class Name:
     quantity: int | None = None
 
 
+@lru_cache(maxsize=20_000)
 def telling_words(text: str) -> frozenset[str]:
     return frozenset(
         word.removesuffix("s") if word.isalpha() else word
@@ -35,6 +37,7 @@ def telling_words(text: str) -> frozenset[str]:
     ) | frozenset(re.findall(r"\b\d{4}\b", text))
 
 
+@lru_cache(maxsize=20_000)
 def name_of(given: str, catalogue: Catalogue, quantity: int | None = None) -> Name:
     text = cue("fitted_with").split(plain(given))[0].strip(" ,(") or plain(given)
     text = re.sub(r"\bswitches\b", "switch", text)
@@ -68,9 +71,12 @@ class Joiner:
     def __init__(self, devices: Sequence[Name]) -> None:
         self._devices = devices
         self._models = Counter(word for model in {device.words for device in devices} for word in model)
+        self._scores: dict[Name, list[float]] = {}
 
     def scores(self, name: Name) -> list[float]:
-        return [self._score(name, device) for device in self._devices]
+        if name not in self._scores:
+            self._scores[name] = [self._score(name, device) for device in self._devices]
+        return self._scores[name]
 
     def best(self, name: Name) -> list[int]:
         """The devices that a name fits best; several where it fits them equally, as "switches" does."""
@@ -99,6 +105,7 @@ class Joiner:
         return score
 
 
+@lru_cache(maxsize=20_000)
 def _is_model(word: str) -> bool:
     return any(c.isdigit() for c in word)
 
@@ -136,10 +143,5 @@ def _network_score(name: Name, device: Name) -> float:
         return 0
     if name.network == device.network:
         return 2
-    return (
-        -3
-        if "compute" in (name.network, device.network)
-        else 0.5
-        if {name.network, device.network} != {"storage", "out-of-band"}
-        else -1
-    )
+    networks_named = {name.network, device.network}
+    return -3 if "compute" in networks_named else -1 if networks_named == {"storage", "out-of-band"} else 0.5

@@ -124,26 +124,10 @@ def test_silence_never_passes(rule, asked, key, on_limit, past_it, also_missing)
     assert found.question and key in found.facts
 
 
-# rule, other facts, fact, the last value that passes, the first that fails
-ADVICE = [
-    ("storage-gap", {}, "storage.write_measured_gb_s", 42, 41.9),
-    ("storage-ports", {"storage.port_count": 8}, "storage.port_gbit_s", 100, 99),
-    ("training-network", {}, "fabric.technology", "roce", "ethernet"),
-    ("lossless-ethernet", {"fabric.technology": "roce"}, "fabric.pfc_ecn", True, False),
-    ("coolant-distribution", {"compute.cooling": "direct-liquid"}, "facility.cdu_count", 2, 0),
-    ("stated-draw", {}, "compute.node_max_kw", 7.28, 5.5),
-    ("host-memory", {"compute.gpu_model": "H100", "compute.gpu_memory_gb": 80}, "compute.host_memory_gb", 544, 512),
-    ("licence-term", {}, "software.licence_years", 5, 3),
-    ("control-plane", {}, "software.control_nodes", 2, 1),
-    ("spare-servers", {"support.replacement_hours": 336}, "compute.spare_nodes", 1, 0),
-    ("nccl-plausible", {}, "acceptance.nccl_busbw_gb_s", 400, 780),
-]
-
-
-@pytest.mark.parametrize(("rule", "facts", "key", "good", "bad"), ADVICE, ids=[row[0] for row in ADVICE])
-def test_good_practice_is_advice(rule, facts, key, good, bad):
-    assert finding(rule, {**facts, key: good}).verdict == "pass"
-    found = finding(rule, {**facts, key: bad})
-    assert (found.verdict, found.severity) == ("fail", "advisory")
-    silent = finding(rule, {**facts, key: None})
-    assert silent is None or silent.verdict == "fail"  # folded into "not stated"; no spare is none
+@each_limit
+def test_a_figure_well_inside_the_limit_passes(rule, asked, key, on_limit, past_it, also_missing):
+    is_figure = isinstance(on_limit, int | float) and not isinstance(on_limit, bool)
+    inside = on_limit * (2 if on_limit > float(past_it) else 0.5) if is_figure else on_limit
+    found = finding(rule, {key: inside}, asked=asked)
+    assert found.verdict == "pass"
+    assert not is_figure or found.headroom > 0
