@@ -14,6 +14,7 @@ from domain.source import Problem
 from domain.statements import Statements
 from domain.tender import Tender
 from ingest.bom import Bom, combine
+from ingest.forms.clarifying import only_clarifies
 from ingest.measured import attributed, measured_claims
 from ingest.reading import Reading
 from ingest.resolve import Resolution, resolve
@@ -51,7 +52,7 @@ def build_bid(
     current, aside = current_files(readings, closing, corrections.excluded)
     bom = combine([each.quote for each in current if each.quote], corrections.edit_lines)
     said = _current_statements(current, closing)
-    runs = tuple(attributed(run, said) for each in current for run in each.measurements)
+    runs = attributed([run for each in current for run in each.measurements], said)
 
     claims = (*bom.claims, *bom_claims(bom.lines, catalogue), *measured_claims(runs), *said.claims)
     resolution = resolve(claims, tender, _amendment_test(current, closing))
@@ -59,7 +60,8 @@ def build_bid(
     _derive(resolution, bom.lines, said, catalogue, closing, barred=set(corrections.facts))
     facts = {key: resolution.facts[key] for key in fact_keys() if key in resolution.facts}
 
-    receipts = tuple(_receipt(each, aside, bom, closing, corrections.accepted) for each in readings)
+    clarifying = {each.receipt.sha256 for each in current if only_clarifies(each, name, current, claims)}
+    receipts = tuple(_receipt(each, aside, bom, closing, corrections.accepted | clarifying) for each in readings)
     pricing = _pricing(bom.pricing, facts)
     return Bid(
         name=name,

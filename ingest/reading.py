@@ -17,6 +17,8 @@ from ingest.stamp import Stamp, stamp
 
 T = TypeVar("T")
 
+NOT_AN_OFFER = "It reads like a request for proposals or an article, so nothing in it is taken as a commitment."
+
 
 class Reading(Model):
     receipt: FileReceipt
@@ -91,9 +93,13 @@ def read_content(
     else:
         quote = attempt("item tables", classified_quote, None)
         lines = quote.lines if quote else ()
-        statements = attempt("schedules", lambda: read_schedules(document), Statements()) + attempt(
-            "text", lambda: read_statements(document, lines), Statements()
-        )
+        said = attempt("text", lambda: read_statements(document, lines), statements)
+        if said is None:
+            problems.append(Problem(file=document.file, message=NOT_AN_OFFER))
+            # A request's bill of quantities names no products; a vendor's answer on the same sheet does.
+            quote = quote if any(line.part for line in lines) else None
+        else:
+            statements = attempt("schedules", lambda: read_schedules(document), statements) + said
         marks = attempt("date", lambda: stamp(document, sent), marks)
     gaps = [problem.message for problem in problems if problem.kind in ("partly-read", "unread")]
     receipt = FileReceipt(

@@ -13,6 +13,9 @@ from domain.tender import Tender
 
 # Readings this close in confidence are equally believable.
 EVEN = 0.08
+# A claim less sure than this may be a fact, but it neither overrules nor contradicts a plainer one.
+FIRM = 0.75
+ROUNDING = 0.03
 MOST_RIVALS = 5
 MOST_SUGGESTIONS = 3
 
@@ -42,8 +45,9 @@ def resolve(claims: Iterable[Claim], tender: Tender | None, replaces: Replaces) 
         kept = _pick(current)
         rivals = [claim for claim in _distinct(offered) if not agree(claim, kept)]
         resolution.facts[key] = Fact(**dict(kept), rivals=tuple(rivals[:MOST_RIVALS]))
-        disputed = [claim for claim in _distinct(current) if _contradicts(claim, kept)]
+        disputed = [claim for claim in _distinct(_firmest(current)) if _contradicts(claim, kept)]
         resolution.contradictions += [Contradiction(kept=kept, other=claim) for claim in disputed[:MOST_RIVALS]]
+    resolution.contradictions = _without_split_ports(resolution.contradictions)
     return resolution
 
 
@@ -108,12 +112,16 @@ def _pick(claims: Sequence[Claim]) -> Claim:
         return best.model_copy(update={"value": tuple(sorted(everywhere))})
     if spec.type == "choice" and spec.better:
         # A BOM's "air-cooled" and a proposal's "needs rear doors" are both true.
-        return _least_favourable(claims)
+        return _least_favourable(_firmest(claims))
     peers = [claim for claim in claims if _standing(claim) == _standing(best)]
     even = _distinct([claim for claim in peers if claim.confidence >= best.confidence - EVEN])
     if spec.better:
         return _least_favourable(even)
     return max(even, key=lambda claim: sum(agree(claim, other) for other in claims))
+
+
+def _firmest(claims: Sequence[Claim]) -> Sequence[Claim]:
+    return [claim for claim in claims if claim.confidence >= FIRM] or claims
 
 
 def _least_favourable(claims: Sequence[Claim]) -> Claim:
@@ -145,4 +153,13 @@ def _contradicts(claim: Claim, kept: Claim) -> bool:
     compatible = spec.type in ("countries", "text") or (spec.type == "choice" and spec.better)
     if compatible and kept.key not in ("compute.gpu_model", "commercial.currency"):
         return False
+    if spec.type == "number" and math.isclose(_magnitude(claim), _magnitude(kept), rel_tol=ROUNDING):
+        return False
     return not agree(claim, kept) and claim.origin != "catalogue"
+
+
+def _without_split_ports(contradictions: list[Contradiction]) -> list[Contradiction]:
+    """Eight ports of 800G that each run as 2 x 400G are also sixteen of 400G."""
+    ports = [each for each in contradictions if each.kept.key in ("fabric.ports_per_node", "fabric.port_gbit_s")]
+    ratio = math.prod(_magnitude(each.kept) / (_magnitude(each.other) or 1) for each in ports)
+    return [each for each in contradictions if each not in ports] if math.isclose(ratio, 1) else contradictions

@@ -3,27 +3,20 @@
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import date
 from functools import cache
 from itertools import islice
 from pathlib import PurePosixPath
 
 from domain.base import Model, knowledge
+from ingest.dates import dates_in
 from ingest.document import Document, Heading, Paragraph
 
 OPENING_LINES = 40
 TITLE_LINES = 6
 SKETCH_WORDS = 3_000
 SKETCH_SIZE = 128
-
-DATE = re.compile(
-    r"(?P<year>20\d\d)-(?P<month>\d\d)-(?P<day>\d\d)"
-    r"|(?P<first>\d\d?)(?P<mark>[./-])(?P<second>\d\d?)(?P=mark)(?P<late_year>20\d\d|\d\d)(?!\d)"
-    r"|(?P<named_day>\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?P<name>[^\W\d]{3,9})[.,]?[ -](?P<named_year>20\d\d)"
-    r"|(?P<us_name>[^\W\d]{3,9})\.? (?P<us_day>\d\d?)(?:st|nd|rd|th)?,? (?P<us_year>20\d\d)",
-    re.IGNORECASE,
-)
+_PLACE_ALONE = re.compile(r"(?:[\w ]{2,20}, (?:den |le )?)?")
 
 
 class Stamp(Model):
@@ -98,34 +91,13 @@ def _own_date(opening: list[str]) -> tuple[date, ...]:
     """The first date that is labelled as the document's, or failing that one that stands alone near the top."""
     alone: tuple[date, ...] = ()
     for index, line in enumerate(opening):
-        for match in DATE.finditer(line):
-            label = re.split(r" {2,}|[|·;]", line[: match.start()].rstrip(" :.-\n"))[-1][-40:]
+        for start, end, readings in dates_in(line):
+            label = re.split(r" {2,}|[|·;]", line[:start].rstrip(" :.-\n"))[-1][-40:]
             if _pattern("date_labels", after="$").search(label) and not _pattern("other_dates", after="").search(label):
-                if dates := _readings(match):
-                    return dates
-            elif index < 2 * TITLE_LINES and re.fullmatch(
-                r"(?:[\w ]{2,20}, (?:den |le )?)?", line.replace(match[0], "")
-            ):
-                alone = alone or _readings(match)
+                return readings
+            if index < 2 * TITLE_LINES and _PLACE_ALONE.fullmatch(line[:start] + line[end:]):
+                alone = alone or readings
     return alone
-
-
-def _readings(match: re.Match[str]) -> tuple[date, ...]:
-    if match["year"]:
-        candidates = [(int(match["year"]), int(match["month"]), int(match["day"]))]
-    elif match["first"]:
-        year, first, second = 2000 + int(match["late_year"][-2:]), int(match["first"]), int(match["second"])
-        candidates = [(year, second, first)] + ([(year, first, second)] if match["mark"] != "." else [])
-    else:
-        name = match["name"] or match["us_name"]
-        months = enumerate(knowledge("ingest", "revisions")["months"], 1)
-        month = next((number for number, start in months if re.match(start, name, re.IGNORECASE)), 0)
-        candidates = [(int(match["named_year"] or match["us_year"]), month, int(match["named_day"] or match["us_day"]))]
-    dates = []
-    for candidate in dict.fromkeys(candidates):
-        with suppress(ValueError):
-            dates.append(date(*candidate))
-    return tuple(dates)
 
 
 def _sketch(words: list[str]) -> tuple[int, ...]:

@@ -10,13 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ingest.formats import read_document
+from ingest.prose import SHORT
 from ingest.prose.classifier import NOTHING, Features, features_of
 from ingest.prose.figures import Figure
+from ingest.prose.rules import readings
+from ingest.prose.sentence import Sentence
+from ingest.prose.stance import OURS, stance
 from ingest.prose.structure import sentences_in
 from ingest.prose.targets import targets, value_for
 from training.generate import KEYS, Passage
 
 PASSAGES = Path(__file__).parent / "passages"
+PROPOSALS = Path(__file__).parent / "proposals"
 WRITTEN_WEIGHT = 3.0  # a passage written whole says more than one more draw from a template
 PENALTY = 0.3
 STEPS = 150
@@ -34,7 +39,7 @@ class Example(NamedTuple):
 
 def written(paths: Iterable[Path]) -> list[Passage]:
     rows = [json.loads(line) for path in paths for line in path.read_text(encoding="utf-8").split("\n") if line]
-    return [Passage(row["text"], row["facts"]) for row in rows]
+    return [Passage(row["text"], row["facts"], row["absent"]) for row in rows]
 
 
 def _is(key: str, figure: Figure, fact: Any) -> bool:
@@ -44,19 +49,34 @@ def _is(key: str, figure: Figure, fact: Any) -> bool:
     return value is not None and math.isclose(value, fact, rel_tol=0.011)
 
 
-def examples(passage: Passage, weight: float = 1.0) -> Iterator[Example]:
-    """A figure is labelled with the fact whose value it has. Where that leaves doubt, its kind is left out."""
-    sentences = sentences_in(read_document(passage.text.encode(), "passage.txt"), ())
+def examples(passage: Passage, weight: float = 1.0, name: str = "passage.txt") -> Iterator[Example]:
+    """A figure is labelled with the fact whose value it has. Where that leaves doubt, it is left out."""
+    sentences = sentences_in(read_document(passage.text.encode(), name), ())
     figures = [(sentence, figure) for sentence in sentences if sentence.owner != "buyer" for figure in sentence.figures]
     facts = {key: fact for key, fact in passage.facts.items() if key in KEYS.values()}
     matches = {key: sum(_is(key, figure, fact) for _, figure in figures) for key, fact in facts.items()}
-    unclear = {targets()[key]["kind"] for key, count in matches.items() if count != 1} - {"place"}
+    short = len(sentences) <= SHORT
+    # In a short passage, a fact that matches no figure was worked out from some of them.
+    summed = {targets()[key]["kind"] for key, count in matches.items() if short and not count}
     for sentence, figure in figures:
         possible = tuple(key for key in KEYS.values() if value_for(key, figure))
+        if not possible or figure.kind in summed:
+            continue
         labels = [key for key, fact in facts.items() if _is(key, figure, fact)]
-        if possible and figure.kind not in unclear and len(labels) <= 1:
-            label = labels[0] if labels else NOTHING
+        ruled = _ruled(sentence, figure)
+        if not labels:
+            label = NOTHING if ruled not in possible or ruled in facts or ruled in passage.absent else None
+        elif short and len(labels) == 1 and (matches[labels[0]] == 1 or figure.kind == "place"):
+            label = labels[0]
+        else:  # the same value may stand elsewhere by chance
+            label = ruled if ruled in labels else None
+        if label is not None:
             yield Example(figure.kind, features_of(sentence, figure), label, (NOTHING, *possible), weight)
+
+
+def _ruled(sentence: Sentence, figure: Figure) -> str:
+    read = readings(sentence, figure)
+    return read[0].key if read and stance(sentence, figure) in OURS else NOTHING
 
 
 def fit(every: Sequence[Example]) -> dict[str, Any]:

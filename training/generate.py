@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -93,6 +93,7 @@ VALUES: dict[str, list[tuple[str, Any]]] = {
 class Passage:
     text: str
     facts: dict[str, Any] = field(default_factory=dict)
+    absent: Collection[str] = tuple(KEYS.values())  # what it is known not to state, unless among its facts
 
 
 def _lines(name: str) -> list[str]:

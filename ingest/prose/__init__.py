@@ -7,53 +7,52 @@ from domain.facts import SURE, Claim
 from domain.lines import Line
 from domain.source import Source
 from domain.statements import Passage, PromisedTest, Statements
-from ingest.document import Document
-from ingest.prose.claims import Found, found_in
-from ingest.prose.dates import writes_month_first
+from ingest.dates import writes_month_first
+from ingest.document import Document, Place
+from ingest.prose.acceptance import promised_tests
+from ingest.prose.claims import OF_A_LINE, PASSING, Found, found_in
 from ingest.prose.gate import may_matter, signs
-from ingest.prose.passages import passages, promised_tests
+from ingest.prose.passages import on_benchmarks, passages
 from ingest.prose.sentence import Sentence
 from ingest.prose.settle import settled
-from ingest.prose.structure import sentences_in, sentences_of_lines
+from ingest.prose.structure import sentences_in, sentences_of_lines, sentences_of_margins
 from ingest.prose.voice import is_an_offer
 
 SHORT = 15  # sentences; in a note this short, a figure is likely to be there for a reason
+_OPENING_OF_A_LOG = 800  # characters
+MOST_REPEATS = 8
 MOST_ALIKE = 40  # passages of one topic, or tests of one kind
 # A BOM line's hardware is counted from the BOM; only its terms are read as prose.
-_FROM_LINES = (
-    "support.",
-    "acceptance.",
+_FROM_LINES = ("support.", "acceptance.", "compute.node_max", "software.support", "software.licence")
+# What a line says of storage is said of one unit, and is the whole only where there is one.
+_FROM_SINGLE_LINES = (
+    *_FROM_LINES,
     "storage.usable",
     "storage.raw",
     "storage.effective",
     "storage.read",
     "storage.write",
-    "compute.node_max",
-    "software.support",
-    "software.licence",
 )
 
 
-def read_statements(document: Document, lines: Sequence[Line]) -> Statements:
-    """`lines` are the document's own classified BOM lines."""
+def read_statements(document: Document, lines: Sequence[Line]) -> Statements | None:
+    """None for a document that is no offer. `lines` are the document's own classified BOM lines."""
     sentences = sentences_in(document, lines)
-    if not is_an_offer(sentences, priced=any(line.amount for line in lines)):
-        return Statements()
+    if not any(line.amount for line in lines) and not is_an_offer(sentences):
+        return None
     short = len(sentences) <= SHORT and not lines
     month_first = writes_month_first(" ".join(sentence.text for sentence in sentences[:200]))
     sentences = sentences if short else list(_worth_reading(sentences))
     found = [each for sentence in sentences for each in found_in(sentence, short, month_first)]
-    of_lines = list(sentences_of_lines(lines))
-    found += [
-        each for sentence in of_lines for each in found_in(sentence, False, None) if each.key.startswith(_FROM_LINES)
-    ]
+    of_lines = list(_found_in_lines(lines))
+    found += [*of_lines, *_found_in_margins(document, month_first)]
     claims: dict[Sentence, list[Claim]] = {}
     for each in settled(found):
         claims.setdefault(each.sentence, []).append(_claim(document, each))
     noted: list[Passage] = []
     tests: list[PromisedTest] = []
     alike: Counter[str] = Counter()
-    for sentence in (*sentences, *(each for each in of_lines if each in claims)):
+    for sentence in (*sentences, *dict.fromkeys(each.sentence for each in of_lines)):
         source = _source(document, sentence)
         sure = [claim for claim in claims.get(sentence, ()) if claim.confidence >= SURE]
         noted += [each for each in passages(sentence, source) if _is_room(alike, each.topic + each.key)]
@@ -63,16 +62,45 @@ def read_statements(document: Document, lines: Sequence[Line]) -> Statements:
     )
 
 
+def read_remarks(log: Document) -> Statements:
+    """What a vendor has written at the top of a log about the system that it was run on."""
+    remarks = []
+    for number, text in enumerate(log.text[:_OPENING_OF_A_LOG].splitlines(), 1):
+        sentence = Sentence(text, Place(line=number))
+        if sum(word.isalpha() for word in text.split()) >= 4:
+            remarks += on_benchmarks(sentence, _source(log, sentence), key="")
+    return Statements(passages=tuple(remarks))
+
+
+def _found_in_lines(lines: Sequence[Line]) -> Iterator[Found]:
+    """A line speaks for one item, so any statement about the whole offer comes first."""
+    for sentence, line in sentences_of_lines(lines):
+        keys = _FROM_SINGLE_LINES if line.quantity in (None, 1) else _FROM_LINES
+        for found in found_in(sentence, short=False):
+            if found.key.startswith(keys):
+                yield found._replace(
+                    confidence=min(found.confidence, OF_A_LINE if "warranty" in found.key else PASSING)
+                )
+
+
+def _found_in_margins(document: Document, month_first: bool | None) -> Iterator[Found]:
+    """Some quotes give their validity only in the footer."""
+    for sentence in _worth_reading(list(sentences_of_margins(document))):
+        yield from (each for each in found_in(sentence, False, month_first) if each.key.startswith("commercial.valid"))
+
+
 def _worth_reading(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
-    """Those that may state something; a repeated one only once."""
+    """Those that may state something. One that is repeated under many headings is read under the first few."""
     seen: set[tuple[str, ...]] = set()
+    times: Counter[tuple[str, ...]] = Counter()
     for sentence in sentences:
         labels = [holder.text for holder in (sentence.lead, sentence.column) if holder]
         near = [holder.text for holder in (sentence.heading, sentence.previous) if holder]
-        identity = (sentence.text, *labels, *near[:1])
-        if identity in seen:
+        wording = (sentence.text, *labels)
+        if (*wording, *near[:1]) in seen or times[wording] == MOST_REPEATS:
             continue
-        seen.add(identity)
+        seen.add((*wording, *near[:1]))
+        times[wording] += 1
         # The places under "Spares are held in:" have no sign of their own.
         own = signs(" ".join([sentence.text, *labels, *(near if len(sentence.text) < 50 else ())]))
         if may_matter(own) or (own and may_matter(own, signs(" ".join(near)))):

@@ -7,22 +7,25 @@ from typing import NamedTuple
 from domain.facts import SURE
 from domain.money import SHARED_SIGNS
 from ingest.prose import classifier
-from ingest.prose.dates import valid_until
-from ingest.prose.features import features
 from ingest.prose.figures import Figure
-from ingest.prose.rules import readings
-from ingest.prose.sentence import Reading, Sentence
+from ingest.prose.rules import readings, wordings
+from ingest.prose.rules.rates import UNPROVEN, names_a_tool
+from ingest.prose.rules.reading import Reading
+from ingest.prose.rules.terms import valid_until
+from ingest.prose.sentence import Sentence
 from ingest.prose.stance import OURS, from_structure, stance
 from ingest.prose.targets import value_for
 
-PLAIN, DOUBTFUL, ONE_READER = 0.85, 0.5, 0.72
+# Confidences. A passing mention, or what only the classifier sees, is a fact only if nothing plainer says otherwise.
+PLAIN, OF_A_LINE, PASSING, DOUBTFUL = 0.85, 0.76, 0.72, 0.5
 WORTH_SUGGESTING = 0.25
 # What the rules' view adds to the classifier's log-odds for a fact.
 VOTES = {"sure": 2.5, "unsure": 0.5, "silent": -0.5, "against": -2.0}
 # A long document has a hundred figures for each fact, so one reader alone must be much surer.
 VOTES_AT_LENGTH = {"sure": 2.5, "unsure": -0.5, "silent": -3.0, "against": -5.0}
+# The classifier has seen few tables, and a label says more than a sentence does.
+LABELLED_VOTE = 2.5
 MOST_FIGURES = 40  # of one sentence; more is a table that was not recognised
-_ORDERS = {"shall", "must", "should", "minimum", "least"}
 
 
 class Found(NamedTuple):
@@ -38,43 +41,57 @@ class Found(NamedTuple):
     derived: bool = False
 
 
-def found_in(sentence: Sentence, short: bool, month_first: bool | None) -> Iterator[Found]:
+def found_in(sentence: Sentence, short: bool, month_first: bool | None = None) -> Iterator[Found]:
     """`short` tells that the document is a note, where most figures are about the offer."""
     if sentence.owner == "buyer":
         return
     for figure in sentence.figures[:MOST_FIGURES]:
         for found in _weighed(sentence, figure, short):
             yield found
-            if found.key == "commercial.total":
-                # "$" could be one of several dollars, and the price table may say which.
-                currency = SHARED_SIGNS.get(figure.unit, [figure.unit])[0]
-                yield Found("commercial.currency", currency, min(found.confidence, ONE_READER), sentence)
-    for reading in (*features(sentence), *valid_until(sentence, month_first)):
-        yield Found(reading.key, reading.value, PLAIN if reading.sure else DOUBTFUL, sentence, note=reading.note)
+            yield from _implied(found, figure)
+    for reading in (*wordings(sentence), *valid_until(sentence, month_first)):
+        yield Found(reading.key, reading.value, _confidence(reading), sentence, note=reading.note)
+
+
+def _implied(found: Found, figure: Figure) -> Iterator[Found]:
+    sentence = found.sentence
+    if found.key == "commercial.total":
+        # "$" could be one of several dollars, and the price table may say which.
+        currency = SHARED_SIGNS.get(figure.unit, [figure.unit])[0]
+        yield Found("commercial.currency", currency, min(found.confidence, PASSING), sentence)
+    if figure.kind == "rate" and sentence.has("both_ways") and len(sentence.of_kind("rate")) == 1:
+        one, other = ("read", "write") if ".read_" in found.key else ("write", "read")
+        yield found._replace(key=found.key.replace(one, other))
+
+
+def _confidence(reading: Reading) -> float:
+    return DOUBTFUL if not reading.sure else PASSING if reading.passing else PLAIN
 
 
 def _weighed(sentence: Sentence, figure: Figure, short: bool) -> Iterator[Found]:
     read = readings(sentence, figure)
     ruled = read[0] if read else None
-    # The classifier learnt from running text. It does not see columns, nor the working behind a derived value.
-    tabular = sentence.form != "prose" and (sentence.column is not None or not ruled or ruled.sure)
-    chances = {} if tabular or (ruled and ruled.note and ruled.sure) else classifier.probabilities(sentence, figure)
+    # The classifier does not see the working behind a derived value.
+    chances = {} if ruled and ruled.sure and ruled.note else classifier.probabilities(sentence, figure)
     if not read and not chances:
         return
     whose = stance(sentence, figure)
-    may_echo = not whose and (bool(_ORDERS.intersection(sentence.words)) or sentence.form == "heading")
+    may_echo = not whose and (sentence.says("order") or sentence.form == "heading")
     for reading in read:
-        if whose in OURS and reading.key not in chances:
-            confidence = (PLAIN + 0.03 * bool(whose)) if reading.sure else DOUBTFUL
-            yield Found(reading.key, reading.value, confidence, sentence, figure, reading.note, may_echo)
+        if whose in OURS and reading.key and reading.key not in chances:
+            yield Found(reading.key, reading.value, _confidence(reading), sentence, figure, reading.note, may_echo)
     if not chances or (whose not in OURS and from_structure(sentence, figure)):
         return
-    key, confidence = _combined(chances, ruled, whose in OURS, VOTES if short else VOTES_AT_LENGTH)
-    if confidence >= WORTH_SUGGESTING:
-        agreed = ruled if ruled and ruled.key == key else Reading(key, value_for(key, figure))
-        note = agreed.note or (
-            "" if confidence >= SURE else "The wording leaves it open whether this is what is offered."
-        )
+    votes = dict(VOTES if short else VOTES_AT_LENGTH)
+    votes["sure"] += LABELLED_VOTE * (sentence.form != "prose" and not (ruled and ruled.passing))
+    key, confidence = _combined(chances, ruled, whose in OURS, votes)
+    agreed = ruled if ruled and ruled.key == key else Reading(key, value_for(key, figure))
+    if "_measured_" in key and not names_a_tool(sentence):
+        confidence, agreed = min(confidence, DOUBTFUL), agreed._replace(note=UNPROVEN)
+    if confidence >= SURE:
+        yield Found(key, agreed.value, confidence, sentence, figure, "", may_echo)
+    elif confidence >= WORTH_SUGGESTING:
+        note = agreed.note or "The wording leaves it open whether this is what is offered."
         yield Found(key, agreed.value, confidence, sentence, figure, note, may_echo)
 
 
@@ -93,4 +110,5 @@ def _combined(
     chance = odds[key] / sum(odds.values())
     if chance < SURE:
         return key, max(min(chance, SURE - 0.05), WORTH_SUGGESTING * (vote(key) == "sure"))
-    return key, (0.8 + 0.1 * chance) if vote(key) == "sure" else 0.76 if vote(key) == "unsure" else ONE_READER
+    both_plain = vote(key) == "sure" and ruled is not None and (not ruled.passing or chances[key] >= 0.9)
+    return key, (0.8 + 0.1 * chance) if both_plain else PASSING

@@ -81,6 +81,8 @@ def features_of(sentence: Sentence, figure: Figure) -> Features:
             features[f"nearest {family}.{sentence.nearest(figure, cues).name}"] = 1
         if paired := sentence.in_order(figure, family):
             features[f"paired {family}.{paired.name}"] = 1
+    if sentence.form != "prose":
+        features[f"form {sentence.form}"] = 1
     _surroundings(features, sentence, figure, families)
     for rival in sentence.of_kind(kind):
         if rival is not figure:
@@ -94,6 +96,8 @@ def _surroundings(features: Features, sentence: Sentence, figure: Figure, famili
     silent = not any(cue.pull <= 0 for cue in sentence.cues(_FAMILIES[figure.kind][0]))
     around = {
         "lead": sentence.lead,
+        "column": sentence.column,
+        "note": sentence.note,
         "previous": sentence.previous,
         "heading": sentence.heading,
         "next": sentence.following,
@@ -101,9 +105,9 @@ def _surroundings(features: Features, sentence: Sentence, figure: Figure, famili
     for name, holder in around.items():
         if holder is None:
             continue
-        if name != "next" and (silent or name == "lead"):
+        if name != "next" and (silent or name in ("lead", "column")):
             for stem in _stems(holder, figure.kind)[-REACH:]:
-                _raise(features, f"word {stem}", 0.7 if name == "lead" else 0.35)
+                _raise(features, f"word {stem}", 0.7 if name in ("lead", "column") else 0.35)
         for family in families:
             for cue in holder.cues(family):
                 features[f"{name} {silent} {_cue_name(family, cue)}"] = 0.7

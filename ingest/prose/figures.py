@@ -7,41 +7,9 @@ from decimal import Decimal
 
 from domain.money import currency_of, parse_money
 from ingest.prose.lexicon import Cue
-from ingest.prose.words import vocabulary
+from ingest.prose.words import holds, vocabulary, word_class
 
-_RANGE = {"-", "to", "or", "bis", "tot", "a"}
-_LIST = {"/", "and", "und", "en", "et"}
 _DECIMAL_UNITS = {"kilowatt", "megawatt", "kva", "pb", "pib", "tb_s", "tib_s"}
-_PERIODS = {"day", "week", "year", "month", "annum"}
-# A number after one of these names something, and measures nothing.
-_NAMING = frozenset(
-    "clause section para paragraph item table figure annex annexure appendix exhibit schedule page slide chapter phase "
-    "level tier severity sev priority iso version rev revision release gen no nr step stage note option lot rack "
-    "cabinet raid rail rails year years day week weeks requirement question article pos line ddr pcie cuda rocm "
-    "part volume row leaf spine node quantum spectrum connectx bluefield pro rtx gaudi xeon epyc".split()
-)
-_AFTER_BARE = {
-    ",",
-    ";",
-    ")",
-    "and",
-    "but",
-    "only",
-    "instead",
-    "at",
-    "in",
-    "from",
-    "for",
-    "on",
-    "after",
-    "as",
-    "if",
-    "is",
-}
-_AFTER_BARE |= {"read", "write", "reading", "writing", "usable", "raw", "net", "when", "with", "across", "which"}
-_STATES = frozenset(
-    "AL AZ CA CO CT FL GA IA IL IN KS KY MA MD MI MN MO NC NH NJ NM NV NY OH OK OR PA SC TN TX UT VA WA WI".split()
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +20,7 @@ class Figure:
     start: int
     end: int
     low: float | None = None  # the other end of a range
-    borrowed: bool = False  # the unit was not written beside the number
+    ordinal: bool = False  # "year five": where a term ends, not a length to be added to another
 
 
 def number(digits: str, unit: str = "") -> float | None:
@@ -106,7 +74,7 @@ def _unit_after(lower: Sequence[str], units: Mapping[int, Cue], at: int) -> Cue 
             unit = units[position]
             # "24 hours a day" says when, not how long.
             after = lower[unit.end : unit.end + 2]
-            recurring = len(after) == 2 and after[0] in ("a", "per", "/") and after[1] in _PERIODS
+            recurring = len(after) == 2 and after[0] in ("a", "per", "/") and holds(after[1:], "period")
             return None if recurring and unit.name in ("hour", "day") else unit
         if lower[position] not in between and lower[position] not in ("+", ")"):
             break
@@ -114,30 +82,51 @@ def _unit_after(lower: Sequence[str], units: Mapping[int, Cue], at: int) -> Cue 
 
 
 def _spelled_out(lower: Sequence[str], units: Mapping[int, Cue]) -> Iterator[Figure]:
-    """Durations with no number before them: "a fortnight", "the second business day", "week 8"."""
+    """Figures with no number before them: "a fortnight", "the second business day", "week 8", "years 4 and 5"."""
     ordinals = vocabulary()["ordinals"]
     for at, word in enumerate(lower):
-        unit = (
-            _unit_after(lower, units, at)
-            if word in ("a", "an", "single", "einer", "eines", "een", "un", "une") or word in ordinals
-            else None
-        )
         figure = None
-        if unit and unit.end - unit.start == 1 and len(lower[unit.start]) > 2:
-            recurring = at > 0 and (
-                lower[at - 1] in ("twice", "once", "times", "%") or at - 1 in units or lower[at - 1][0].isdigit()
-            )
-            if not recurring and (
-                word not in ordinals
-                or (unit.name == "day" and word != "first")
-                or lower[max(at - 3, 0) : at] == ["end", "of", "the"]
-            ):
-                figure = _measure(str(ordinals.get(word, 1)), unit.name, at, unit.end)
-        elif word == "week" and at + 1 < len(lower) and lower[at + 1].isdigit() and at + 2 not in units:
-            figure = _measure(lower[at + 1], "week", at, at + 2) if at == 0 or not lower[at - 1].isdigit() else None
-            figure = figure and replace(figure, borrowed=True)
+        if word in ordinals or word in word_class("article"):
+            figure = _one_or_nth(lower, units, at)
+        elif word == "week" and _is_numbered(lower, units, at):
+            figure = _measure(lower[at + 1], "week", at, at + 2)
+        elif word in ("year", "years") and _is_numbered(lower, units, at):
+            figure = _last_year(lower, at)
         if figure and figure.kind in ("duration", "capacity"):
             yield figure
+
+
+def _one_or_nth(lower: Sequence[str], units: Mapping[int, Cue], at: int) -> Figure | None:
+    nth = vocabulary()["ordinals"].get(lower[at])
+    if nth and lower[at + 1 : at + 2] == ["anniversary"]:
+        return Figure("duration", nth * _size("year"), "year", at, at + 2, ordinal=True)
+    unit = _unit_after(lower, units, at)
+    if not unit or unit.end - unit.start > 1 or len(lower[unit.start]) <= 2:
+        return None
+    if at and (lower[at - 1] in ("twice", "once", "times", "%") or at - 1 in units or lower[at - 1][0].isdigit()):
+        return None  # "twice a year"
+    if nth and unit.name == "year" and at > 1 and lower[at - 2] in vocabulary()["ordinals"]:  # "fourth and fifth year"
+        return Figure("duration", nth * _size("year"), "year", at - 2, unit.end, ordinal=True)
+    if nth and not (unit.name == "day" and nth > 1) and lower[max(at - 3, 0) : at] != ["end", "of", "the"]:
+        return None
+    return _measure(str(nth or 1), unit.name, at, unit.end)
+
+
+def _is_numbered(lower: Sequence[str], units: Mapping[int, Cue], at: int) -> bool:
+    """Whether a unit has its number after it and not before."""
+    return "".join(lower[at + 1 : at + 2]).isdigit() and at + 2 not in units and not (at and lower[at - 1].isdigit())
+
+
+def _last_year(lower: Sequence[str], at: int) -> Figure | None:
+    joint, last = [*lower[at + 2 : at + 4], "", ""][:2]
+    end = at + 4 if last.isdigit() and (holds([joint], "range") or joint == "and") else at + 2
+    if int(lower[end - 1]) > 12 or (end == at + 2 and not holds(lower[max(at - 1, 0) : at], "reaching")):
+        return None
+    return Figure("duration", int(lower[end - 1]) * _size("year"), "year", at, end, ordinal=True)
+
+
+def _size(unit: str) -> float:
+    return float(vocabulary()["units"][unit]["size"])
 
 
 def _places(words: Sequence[str], countries: Sequence[Cue]) -> list[Figure]:
@@ -147,9 +136,14 @@ def _places(words: Sequence[str], countries: Sequence[Cue]) -> list[Figure]:
         if not name[0].isupper() or (len(name) == 2 and not name.isupper()):
             continue
         following = words[end : end + 3]
-        if following[:1] in (["$"], ["Dollar"], ["dollars"], ["Dollars"], ["Dirhams"], ["Riyals"], ["Rupees"]):
+        if holds(map(str.lower, following[:1]), "money_name"):
             continue
-        if len(following) > 1 and following[0] == "," and following[1] in _STATES:
+        if (
+            len(following) > 1
+            and following[0] == ","
+            and following[1].isupper()
+            and holds([following[1].lower()], "us_state")
+        ):
             code, end = "US", end + 2
         if places and _qualifies(words, places[-1], start, end, code):
             start = places.pop().start
@@ -178,15 +172,17 @@ def _joined(figures: list[Figure], words: Sequence[str], lower: Sequence[str]) -
         if later and later.start == figure.end + 1 and later.kind not in ("count", "money", "place"):
             joint = lower[figure.end]
             before = lower[figure.start - 1] if figure.start else ""
-            bare = figure.kind == "count" and before not in _NAMING - {"weeks"} and before != "x"
+            bare = figure.kind == "count" and before != "x" and (before == "weeks" or not holds([before], "naming"))
             first = _measure(words[figure.start], later.unit, figure.start, figure.end) if bare else None
             if figure.unit == later.unit and joint in ("-", "to") and before != "from" and figure.value < later.value:
                 first = figure
-            ranged = joint in _RANGE or (joint, before) == ("and", "between") or (joint, later.unit) == ("/", "week")
+            ranged = (
+                holds([joint], "range") or (joint, before) == ("and", "between") or (joint, later.unit) == ("/", "week")
+            )
             if first and ranged:
                 result[-1] = replace(later, start=figure.start, low=first.value if before != "from" else None)
                 continue
-            if first and joint in _LIST and (words[figure.start], words[later.start]) != ("24", "7"):
+            if first and holds([joint], "list") and (words[figure.start], words[later.start]) != ("24", "7"):
                 figure = first
         result.append(figure)
     return result[::-1]
@@ -222,32 +218,26 @@ def figures_of(words: Sequence[str], cues: Mapping[str, Sequence[Cue]]) -> list[
 
 def _names_something(words: Sequence[str], figure: Figure) -> bool:
     """A clause's number, a product's ("Atlas 4410") or the 7 of 24x7."""
-    earlier, before = ["", "", *words[: figure.start]][-2:]
+    earlier, before = ["", "", *words[max(figure.start - 2, 0) : figure.start]][-2:]
     if words[figure.start] in ("7", "5", "365", "24") and before in ("x", "/") and earlier in ("24", "7", "8", "9"):
         return True
-    is_product = figure.value >= 1000 and words[figure.start].isdigit() and figure.start > 1 and figure.value % 8 != 0
-    if (
-        figure.value >= 100
-        and figure.start > 1
-        and (before[:1].isupper() or earlier.isupper())
-        and earlier != ":"
-        and before != ":"
-    ):
-        is_product = before.isalnum()
-    return is_product or (before.lower() in _NAMING and earlier.lower() not in ("per", "each", "every"))
+    if holds([before.lower()], "naming") and earlier.lower() not in ("per", "each", "every"):
+        return True
+    if figure.start < 2 or figure.value < 100:
+        return False
+    if (before[:1].isupper() or earlier.isupper()) and ":" not in (earlier, before):
+        return before.isalnum()
+    return figure.value >= 1000 and words[figure.start].isdigit() and figure.value % 8 != 0
 
 
 def with_unit(figure: Figure, words: Sequence[str], unit: str) -> Figure:
     """A bare number that ends its phrase, read in a unit given earlier: "we asked 8 weeks and got twelve"."""
     after = words[figure.end].lower() if figure.end < len(words) else ","
-    before = words[figure.start - 1].lower() if figure.start else ""
+    earlier, before = ["", "", *words[max(figure.start - 2, 0) : figure.start]][-2:]
     is_year = 1990 <= figure.value <= 2060 and words[figure.start].isdigit() and unit != "watt"
-    if (
-        after not in _AFTER_BARE
-        or before in ("x", "(", "+", "/")
-        or is_year
-        or (before == ":" and words[figure.start - 2].isdigit())
-    ):
+    is_ratio = (before == ":" and earlier.isdigit()) or after == ":"
+    if not holds([after], "after_bare_number") or before in ("x", "(", "+", "/") or is_year or is_ratio:
         return figure
-    measure = _measure(words[figure.start], unit, figure.start, figure.end)
-    return replace(measure, borrowed=True) if measure else figure
+    if after == "to" and "".join(words[figure.end + 1 : figure.end + 2]).isdigit():
+        return figure
+    return _measure(words[figure.start], unit, figure.start, figure.end) or figure

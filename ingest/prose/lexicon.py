@@ -10,6 +10,7 @@ from domain.catalogue import built_in
 from ingest.prose.words import vocabulary, words_of
 
 WEAK, STRONG = 1, -1
+CUE_FILES = ("stance", "structure", "terms", "ratings", "hardware", "topics")
 
 
 class Cue(NamedTuple):
@@ -26,7 +27,7 @@ class _Node:
 
 
 class Lexicon:
-    """Phrases by family and meaning, in the notation that `data/cues.toml` describes."""
+    """Phrases by family and meaning, in the notation that `data/cues/README.md` describes."""
 
     def __init__(self, families: Mapping[str, Mapping[str, str]]) -> None:
         self._root = _Node()
@@ -38,6 +39,7 @@ class Lexicon:
                 for phrase in phrases.split(","):
                     self._add(phrase.split(), (family, name, pull))
         self._atoms_of = lru_cache(maxsize=50_000)(self._matching_atoms)
+        self._first_nodes = lru_cache(maxsize=50_000)(self._nodes_after)
 
     def _add(self, phrase: list[str], meaning: tuple[str, str, int]) -> None:
         nodes = [self._root]
@@ -57,16 +59,19 @@ class Lexicon:
         return tuple(form for form in forms if form in self._atoms)
 
     def _matches(self, words: Sequence[str]) -> Iterator[tuple[int, int, tuple[str, str, int]]]:
-        atoms = [self._atoms_of(word) for word in words]
-        opening = [self._root.next["^"]] if "^" in self._root.next else []
-        for start in range(len(words)):
-            nodes, end = [self._root, *opening] if start == 0 else [self._root], start
-            while nodes and end < len(words):
-                nodes = [node.next[atom] for node in nodes for atom in atoms[end] if atom in node.next]
-                end += 1
+        for start, word in enumerate(words):
+            nodes, end = self._first_nodes(word, start == 0), start + 1
+            while nodes:
                 for node in nodes:
                     for meaning in node.meanings:
                         yield start, end, meaning
+                atoms = self._atoms_of(words[end]) if end < len(words) else ()
+                nodes = [node.next[atom] for node in nodes if node.next for atom in atoms if atom in node.next]
+                end += 1
+
+    def _nodes_after(self, word: str, opens_sentence: bool) -> list[_Node]:
+        roots = [self._root, self._root.next.get("^", _Node())] if opens_sentence else [self._root]
+        return [root.next[atom] for root in roots for atom in self._atoms_of(word) if atom in root.next]
 
     def find(self, words: Sequence[str]) -> dict[str, list[Cue]]:
         """The cues of each family, in order. A phrase within a longer one of its family is dropped."""
@@ -92,7 +97,7 @@ def _gpu_spellings() -> dict[str, str]:
 def lexicon() -> Lexicon:
     units = {name: unit["words"] for name, unit in vocabulary()["units"].items()}
     return Lexicon(
-        knowledge("ingest.prose", "cues")
+        {family: cues for name in CUE_FILES for family, cues in knowledge("ingest.prose", f"cues/{name}").items()}
         | {"unit": units, "next_day": {"day": vocabulary()["words"]["next_day"]}}
         | {"model": _gpu_spellings()}
         | {"country": knowledge("ingest.prose", "places")}

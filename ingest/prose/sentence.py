@@ -9,14 +9,12 @@ from typing import Literal, NamedTuple
 from ingest.document import Place
 from ingest.prose.figures import Figure, figures_of, with_unit
 from ingest.prose.lexicon import STRONG, WEAK, Cue, lexicon
-from ingest.prose.words import words_of
+from ingest.prose.words import holds, word_class, words_of
 
 Owner = Literal["", "buyer", "bidder"]
+Span = Cue | Figure
 
-SOFT_BREAKS = frozenset({",", "and", "und", "en", "et", "(", ")", "|", "plus", "or", "-", "with", "then"})
-HARD_BREAKS = frozenset(
-    {";", "but", "however", "whereas", "while", "although", "though", "so", "aber", "jedoch", "maar", "mais"}
-)
+SOFT_BREAKS, HARD_BREAKS = word_class("soft_break"), word_class("hard_break")
 # Distances are in words. These are added for what lies between a cue and a figure.
 SOFT_COST, HARD_COST, RIVAL_COST, WEAK_COST, STRONG_GAIN = 3, 8, 5, 6, 6
 # And these stand for a cue outside the sentence.
@@ -42,6 +40,8 @@ class Sentence:
     previous: "Sentence | None" = None  # within the same section
     following: "Sentence | None" = None
     below: "Sentence | None" = None  # the next cell of its table
+    above: "Sentence | None" = None  # the sentence before its table
+    note: "Sentence | None" = None  # its footnote, or a cell that gives its row's status
     form: Literal["prose", "heading", "cell", "line"] = "prose"  # a line is one of the BOM's
 
     @cached_property
@@ -79,13 +79,13 @@ class Sentence:
 
     def _counts(self, figure: Figure) -> bool:
         """Whether a label just before a bare number says that it counts things: "Nodes: 12"."""
-        return self.words[max(figure.start - 1, 0) : figure.start] in ([":"], []) and not self._unit_of_label()
+        return self.before(figure) in ([":"], []) and not self._unit_of_label()
 
     def _unit_of_label(self) -> str:
         """The unit in a label such as "Maximum power (kW)" or "Delivery in weeks"."""
         for holder in filter(None, (self, self.column, self.lead)):
             for cue in holder.cues("unit"):
-                before, after = holder.words[max(cue.start - 1, 0) : cue.start], holder.words[cue.end : cue.end + 1]
+                before, after = holder.before(cue), holder.after(cue)
                 opened = before in (["("], ["in"], [","], ["many"]) or (
                     holder is not self and not (before and before[0][0].isdigit())
                 )
@@ -96,12 +96,30 @@ class Sentence:
     def word(self, at: int) -> str:
         return self.words[at] if 0 <= at < len(self.words) else ""
 
+    def before(self, span: Span, count: int = 1) -> list[str]:
+        return self.words[max(span.start - count, 0) : span.start]
+
+    def after(self, span: Span, count: int = 1) -> list[str]:
+        return self.words[span.end : span.end + count]
+
+    def says(self, word_class: str) -> bool:
+        return holds(self.words, word_class)
+
     def cues(self, family: str, *names: str) -> list[Cue]:
         cues = self._cues.get(family, [])
-        return [cue for cue in cues if cue.name in names] if names else cues
+        return [cue for cue in cues if cue.name in names] if names and cues else cues
 
     def has(self, family: str, *names: str) -> bool:
-        return bool(self.cues(family, *names))
+        return family in self._cues and bool(self.cues(family, *names))
+
+    def names(self, family: str, *names: str) -> bool:
+        """Whether it has such a cue that is more than a weak hint."""
+        return any(cue.pull != WEAK for cue in self.cues(family, *names))
+
+    def beside(self, span: Span, family: str, *names: str, gap: int = 3) -> list[Cue]:
+        """The cues within a few words of the span, in its phrase."""
+        cues = self.cues(family, *names)
+        return [cue for cue in cues if len(self.between(cue, span)) <= gap and self.same_phrase(cue, span)]
 
     def about(self, family: str, *names: str, back: int = 1) -> bool:
         """Whether the sentence, its label, its heading or the sentences just before it hold such a cue."""
@@ -115,6 +133,10 @@ class Sentence:
         after = self.following or self.below
         return [after, *after.later(count - 1)] if after and count else []
 
+    def introduction(self) -> list["Sentence"]:
+        """The last sentences before the table that this cell is in."""
+        return [self.above, *self.above.earlier(2)] if self.above else []
+
     def of_kind(self, kind: str) -> list[Figure]:
         return [figure for figure in self.figures if figure.kind == kind]
 
@@ -123,13 +145,13 @@ class Sentence:
         costs = (HARD_COST if word in HARD_BREAKS else SOFT_COST if word in SOFT_BREAKS else 1 for word in self.words)
         return [0, *accumulate(costs)]
 
-    def between(self, one: Cue | Figure, other: Cue | Figure) -> list[str]:
+    def between(self, one: Span, other: Span) -> list[str]:
         return self.words[min(one.end, other.end) : max(one.start, other.start)]
 
-    def same_phrase(self, one: Cue | Figure, other: Cue | Figure) -> bool:
+    def same_phrase(self, one: Span, other: Span) -> bool:
         return not any(word in SOFT_BREAKS or word in HARD_BREAKS for word in self.between(one, other))
 
-    def same_clause(self, one: Cue | Figure, other: Cue | Figure) -> bool:
+    def same_clause(self, one: Span, other: Span) -> bool:
         return not any(word in HARD_BREAKS for word in self.between(one, other))
 
     def rivals_between(self, cue: Cue, figure: Figure) -> int:
@@ -199,10 +221,6 @@ def _last_unit(figures: list[Figure]) -> str:
     return next((figure.unit for figure in reversed(figures) if figure.kind in kinds), "")
 
 
-class Reading(NamedTuple):
-    """What the cue rules make of a figure or a sentence."""
-
-    key: str
-    value: object
-    sure: bool = True  # otherwise the cue was distant, or missing and assumed
-    note: str = ""
+def mention(cue: Cue) -> Figure:
+    """A phrase, in the shape that stances and distances take."""
+    return Figure("mention", 0, "", cue.start, cue.end)

@@ -1,23 +1,29 @@
-"""What only the whole document shows: corrections, terms that add up, the last delivery, counts that multiply."""
+"""Rival figures within one document: corrections, terms that add up, the last delivery, the usual count."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable
 from itertools import groupby
 
 from domain.facts import SURE, fact_keys
-from ingest.prose.claims import DOUBTFUL, ONE_READER, Found
+from ingest.prose.claims import DOUBTFUL, OF_A_LINE, PASSING, Found
+from ingest.prose.derive import derived, number
 
-CORRECTED = 0.98
+CORRECTED = 0.99
+WARRANTY, DELIVERY, DRAW = "support.warranty_years", "commercial.delivery_weeks", "compute.node_max_kw"
+LONGEST_EXTENSION = 4  # years; "a five-year extension" is one to five years, not by five
 # Where these differ within a document, it is a contradiction for the resolver to report.
 # Any other figure may be of another group of hardware, and the one given most often is taken.
 _MAY_CONTRADICT = (
-    "compute.node_max_kw",
+    DRAW,
+    WARRANTY,
     "compute.cooling",
     "storage.usable_tb",
-    "support.warranty_years",
-    "support.spares_countries",
+    "fabric.separate_storage_network",
+    "acceptance.burn_in_hours",
+    "acceptance.nccl_busbw_gb_s",
+    "commercial.validity_days",
 )
-_MAY_CONTRADICT += ("acceptance.burn_in_hours", "acceptance.nccl_busbw_gb_s", "commercial.validity_days")
-_SLOWEST = ("commercial.delivery_weeks", "support.replacement_hours")
+_SLOWEST = (DELIVERY, "support.replacement_hours")
 _REFUSALS = {
     "acceptance.nccl_declined": "acceptance.nccl_busbw_gb_s",
     "acceptance.burn_in_excluded": "acceptance.burn_in_hours",
@@ -28,70 +34,57 @@ def settled(found: list[Found]) -> list[Found]:
     by_key: dict[str, list[Found]] = {}
     for each in found:
         by_key.setdefault(each.key, []).append(each)
-    by_key = {key: _settle(key, claims) for key, claims in by_key.items()}
-    tops = {key: max(claims, key=lambda each: each.confidence) for key, claims in by_key.items()}
-    best = {key: top for key, top in tops.items() if top.confidence >= SURE}
+    by_key = {key: _settle(key, _WITHIN.get(key, list)(claims)) for key, claims in by_key.items()}
+    if transit := _sure(by_key.get("transit_weeks", [])):
+        by_key[DELIVERY] = [_with_transit(each, transit[0]) for each in by_key.get(DELIVERY, [])]
+    best = {key: _surest(claims) for key, claims in by_key.items() if _sure(claims)}
     for refusal, promise in _REFUSALS.items():
         if promise in best:  # it refused the buyer's figure, and gave its own
             by_key.pop(refusal, None)
     kept = [each for key, claims in by_key.items() if key in fact_keys() for each in claims]
-    return kept + [each for each in _derived(best) if each.key not in best]
-
-
-def _number(found: Found) -> float:
-    return float(str(found.value))
+    worked = [each for each in derived(best) if each.key not in best or best[each.key].confidence < each.confidence]
+    return kept + worked
 
 
 def _sure(claims: list[Found]) -> list[Found]:
     return [each for each in claims if each.confidence >= SURE]
 
 
+def _surest(claims: list[Found]) -> Found:
+    return max(claims, key=lambda each: each.confidence)
+
+
 def _settle(key: str, claims: list[Found]) -> list[Found]:
-    within = {"support.warranty_years": _with_extension, "compute.node_max_kw": _in_watts}.get(key, list)
-    claims = [each for _, group in groupby(claims, key=lambda each: id(each.sentence)) for each in within(list(group))]
     sure = _sure(claims)
     if len({each.value for each in sure}) < 2 or key == "support.spares_countries":
         return claims
     if corrections := [each for each in sure if _corrects(each)]:
         return _only(corrections[-1]._replace(confidence=CORRECTED), claims, "A later passage corrects this.")
-    if key not in _SLOWEST and ONE_READER < max(each.confidence for each in sure):
-        claims = [
-            _doubted(each, "The bid says otherwise more clearly.") if each.confidence == ONE_READER else each
-            for each in claims
-        ]
+    if _surest(sure).confidence > OF_A_LINE:
+        reason = "The bid says otherwise more clearly."
+        claims = [_doubted(each, reason) if _yields(each) else each for each in claims]
         sure = _sure(claims)
     if key in _SLOWEST:
-        return _only(max(sure, key=_number), claims, "The bid also gives a longer time.")
-    if key == "support.warranty_years":
-        return _warranty(claims)
+        return _only(max(sure, key=number), claims, "The bid also gives a longer time.")
     if key in _MAY_CONTRADICT:
         return claims
-    votes: dict[object, float] = {}
-    for each in sure:
-        votes[each.value] = votes.get(each.value, 0) + each.confidence
-    return _only(max(sure, key=lambda each: votes[each.value]), claims, "The bid more often gives another figure.")
+    votes = Counter(each.value for each in sure)
+    usual = max(sure, key=lambda each: (votes[each.value], each.confidence))
+    if list(votes.values()).count(votes[usual.value]) > 1:
+        usual = usual._replace(confidence=PASSING)
+    return _only(usual, claims, "The bid more often gives another figure.")
+
+
+def _yields(found: Found) -> bool:
+    """A passing mention yields, unless it goes on from a plainer one: "switches in 4 weeks, servers in 18"."""
+    goes_on = found.key == DELIVERY and found.sentence.about("duration", "delivery") and found.sentence.form == "prose"
+    return SURE <= found.confidence <= OF_A_LINE and not goes_on
 
 
 def _corrects(found: Found) -> bool:
     sentence, previous = found.sentence, found.sentence.previous
-    return sentence.has("correction") or bool(
-        previous and previous.has("correction") and sentence.has("stance", "we", "offer")
-    )
-
-
-def _warranty(claims: list[Found]) -> list[Found]:
-    """A term with its included extension beats the base term, and words about the whole beat one BOM line."""
-    sure = _sure(claims)
-    longest = max(sure, key=_number)
-    if longest.sentence.has("extension") or (
-        longest.sentence.has("change") and longest.sentence.has("stance", "offer", "we")
-    ):
-        return _only(longest, claims, "An included extension lengthens this.")
-    if any(each.sentence.form != "line" for each in sure):
-        return [
-            _doubted(each, "This is the term of one item.") if each.sentence.form == "line" else each for each in claims
-        ]
-    return claims
+    follows_one = previous is not None and previous.has("correction") and sentence.has("stance", "we", "offer")
+    return sentence.has("correction") or follows_one
 
 
 def _only(kept: Found, claims: list[Found], reason: str) -> list[Found]:
@@ -102,52 +95,87 @@ def _doubted(found: Found, reason: str) -> Found:
     return found._replace(confidence=min(found.confidence, DOUBTFUL), note=reason)
 
 
-def _in_watts(draws: list[Found]) -> list[Found]:
-    """Real power, where one sentence also gives kVA or BTU/h."""
-    return [each for each in _sure(draws) if each.figure and each.figure.unit.endswith("watt")] or draws
-
-
-def _with_extension(terms: list[Found]) -> list[Found]:
-    """One sentence's base term and included extension, as their sum."""
-    sentence = terms[0].sentence
-    if len(terms) < 2 or not _sure(terms) or not (sentence.has("extension") or "+" in sentence.words):
-        return terms
-    first, second = terms[:2]
-    longest = max(terms, key=_number)._replace(confidence=max(each.confidence for each in terms))
-    if len(terms) > 2 or not first.figure or not second.figure:
-        return [longest]
-    between = sentence.between(first.figure, second.figure)
-    if (
-        between[-1:] == ["to"]
-        or {"total", "making", "giving", "so", "="}.intersection(between)
-        or sentence.word(second.figure.end) in ("in", "total")
+def _with_transit(delivery: Found, transit: Found) -> Found:
+    if not delivery.sentence.has("journey", "dispatch") or delivery.sentence not in (
+        transit.sentence,
+        transit.sentence.previous,
     ):
-        return [longest]
-    working = f"{_number(first):g} years and an extension of {_number(second):g}."
-    return [longest._replace(value=_number(first) + _number(second), note=working, derived=True)]
+        return delivery
+    working = f"{number(delivery):g} weeks to dispatch and {number(transit):g} in transit."
+    return delivery._replace(value=number(delivery) + number(transit), note=working, derived=True)
 
 
-def _derived(best: dict[str, Found]) -> Iterator[Found]:
-    def worked(key: str, value: float, working: str, *inputs: str) -> Found:
-        confidence = min(best[each].confidence for each in inputs)
-        return best[inputs[0]]._replace(key=key, value=value, note=working, confidence=confidence, derived=True)
+def _draws(claims: list[Found]) -> list[Found]:
+    """Real power where a sentence also gives kVA or BTU/h, and one server's where a figure is of several."""
+    groups = [list(group) for _, group in groupby(claims, key=lambda each: id(each.sentence))]
+    claims = [each for group in groups for each in [one for one in _sure(group) if _is_watts(one)] or group]
+    least = min(map(number, _sure(claims)), default=0)
 
-    number = {key: each.value for key, each in best.items() if isinstance(each.value, int | float)}
-    total, servers, per_server = (f"compute.{name}" for name in ("gpu_count", "node_count", "gpus_per_node"))
-    gpus, nodes, each = number.get(total), number.get(servers), number.get(per_server)
-    if nodes and each:
-        yield worked(total, nodes * each, f"{nodes:g} servers × {each:g} GPUs.", servers, per_server)
-    elif gpus and each and gpus % each == 0:
-        yield worked(servers, gpus / each, f"{gpus:g} GPUs, {each:g} to a server.", total, per_server)
-    elif gpus and nodes and gpus / nodes in (2, 4, 8):
-        each = gpus / nodes
-        yield worked(per_server, each, f"{gpus:g} GPUs in {nodes:g} servers.", total, servers)
-    if each and (ports := number.get("ports_per_gpu")):
-        yield worked("fabric.ports_per_node", ports * each, f"{ports:g} per GPU × {each:g} GPUs.", "ports_per_gpu")
-    tiers = [key for key in ("fabric.leaf_count", "fabric.spine_count", "fabric.core_count") if key in number]
-    if tiers[:2] == ["fabric.leaf_count", "fabric.spine_count"]:
-        yield worked(
-            "fabric.switch_count", sum(number[key] for key in tiers), "The switches of each tier, added up.", *tiers
-        )
-    if not tiers and number.get("fabric.switch_count") == 1:
-        yield worked("fabric.leaf_count", 1, "A lone switch is one leaf.", "fabric.switch_count")
+    def is_multiple(found: Found) -> bool:
+        times = number(found) / least if least else 0
+        return times > 1.5 and abs(times - round(times)) < 0.01
+
+    return [_doubted(each, "This is the draw of several servers.") if is_multiple(each) else each for each in claims]
+
+
+def _is_watts(found: Found) -> bool:
+    return found.figure is not None and found.figure.unit.endswith("watt")
+
+
+def _warranty(claims: list[Found]) -> list[Found]:
+    """A base term with its included extension, as one term."""
+    sure = _sure(claims)
+    if not sure:
+        return claims
+    # The classifier often doubts the second half of "three years and a further two".
+    stated = {id(each.sentence) for each in sure}
+    terms = [each for each in claims if id(each.sentence) in stated]
+    extensions = [each for each in terms if _is_extension(each)]
+    bases = [each for each in terms if not _is_extension(each)]
+    if extensions and not bases and number(extensions[0]) < 3:
+        return [_doubted(each, "This is an extension of a term that is not given.") for each in claims]
+    reason = "An included extension lengthens this."
+    if extensions and bases:
+        base, extra = min(bases, key=number), extensions[0]
+        whole = number(base) + number(extra)
+        if not any(number(each) == whole for each in bases) and (number(extra) <= number(base) or whole == 5):
+            working = f"{number(base):g} years and an extension of {number(extra):g}."
+            total = _surest(sure)._replace(sentence=extra.sentence, value=whole, note=working, derived=True)
+            return _only(total, claims, reason)
+        return _only(max(terms, key=number)._replace(confidence=_surest(sure).confidence), claims, reason)
+    longest = max(sure, key=number)
+    return (
+        _only(longest._replace(confidence=_surest(sure).confidence), claims, reason) if _lengthens(longest) else claims
+    )
+
+
+def _is_extension(term: Found) -> bool:
+    """ "A further two years" and "a two-year uplift", but not "an uplift to five years"."""
+    sentence, figure = term.sentence, term.figure
+    if figure is None or figure.ordinal or number(term) > LONGEST_EXTENSION or sentence.before(figure) == ["to"]:
+        return False
+    if sentence.before(figure) in (["+"], ["plus"]):
+        return True
+    cues = sentence.beside(figure, "extension", gap=2)
+    return any(not sentence.rivals_between(cue, figure) and sentence.after(cue) != ["to"] for cue in cues)
+
+
+def _lengthens(term: Found) -> bool:
+    sentence = term.sentence
+    changed = sentence.has("change") and sentence.has("stance", "offer", "we")
+    return changed or sentence.has("extension") or (term.figure is not None and term.figure.ordinal)
+
+
+def _terms(claims: list[Found]) -> list[Found]:
+    """The maker's base term counts only where nothing is longer, and of BOM lines the first speaks for all."""
+    claims = _warranty(claims)
+    longest = max(map(number, _sure(claims)), default=0)
+    bases = [each for each in claims if each.sentence.has("base_term") and not each.derived and number(each) < longest]
+    claims = [
+        _doubted(each, "This is the base term, which the bid extends.") if each in bases else each for each in claims
+    ]
+    lesser = [each for each in _sure(claims) if each.sentence.form == "line"][1:]
+    return [_doubted(each, "This is the term of one item.") if each in lesser else each for each in claims]
+
+
+_WITHIN: dict[str, Callable[[list[Found]], list[Found]]] = {WARRANTY: _terms, DRAW: _draws}

@@ -2,79 +2,11 @@
 
 from ingest.prose.figures import Figure
 from ingest.prose.lexicon import Cue
-from ingest.prose.sentence import HARD_BREAKS, Sentence
+from ingest.prose.sentence import HARD_BREAKS, Sentence, mention
+from ingest.prose.words import holds, word_class
 
 ASIDE = ("option", "plan", "reference")
 OURS = ("", "offer")
-_COMPARISONS = {
-    "than",
-    "exceed",
-    "exceeds",
-    "beyond",
-    "above",
-    "below",
-    "over",
-    "under",
-    "past",
-    "longer",
-    "more",
-    "less",
-}
-_CONDITIONS = {"if", "unless", "until", "should", "where", "failing", "falls", "indien", "si"}
-_CLAUSE_OPENERS = {
-    "is",
-    "are",
-    "can",
-    "could",
-    "may",
-    "would",
-    "will",
-    "which",
-    "not",
-    "if",
-    "should",
-    "as",
-    "at",
-    "for",
-    "on",
-    "subject",
-}
-_CONCESSIONS = {
-    "although",
-    "though",
-    "while",
-    "whereas",
-    "whilst",
-    "unlike",
-    "despite",
-    "against",
-    "since",
-    "because",
-    "as",
-    "where",
-}
-_PHRASE_ENDS = {",", "and", "with", "(", ")", "-", "plus", "|"}
-# After a figure, these set it beside a requirement: "460 TB against the tendered figure".
-_SETS_BESIDE = {
-    "than",
-    "above",
-    "exceeds",
-    "exceeding",
-    "meets",
-    "meeting",
-    "against",
-    "over",
-    "beats",
-    "as",
-    "satisfies",
-    "from",
-    "after",
-    "per",
-    "to",
-    "within",
-    "of",
-    "before",
-}
 _SHORT_ANSWER = 7
 
 
@@ -96,14 +28,24 @@ def stance(sentence: Sentence, figure: Figure) -> str:
     return "offer" if before or sentence.owner == "bidder" else ""
 
 
-def mention(cue: Cue) -> Figure:
-    """A phrase, in the shape that `stance` and distances take."""
-    return Figure("mention", 0, "", cue.start, cue.end)
-
-
 def offered(sentence: Sentence, family: str, *names: str) -> list[Cue]:
     """The cues that speak of the offer, and are not denied."""
     return [cue for cue in sentence.cues(family, *names) if stance(sentence, mention(cue)) in OURS]
+
+
+def chosen(sentence: Sentence, family: str) -> list[Cue]:
+    """The offered cues, less those that are only compared: "cheaper than InfiniBand", "of H200 class"."""
+    return [
+        cue
+        for cue in offered(sentence, family)
+        if not _is_passed_over(sentence, cue, family) and not holds(sentence.after(cue, 3), "dismissal")
+    ]
+
+
+def _is_passed_over(sentence: Sentence, cue: Cue, family: str) -> bool:
+    if sentence.before(cue) == ["over"]:  # "InfiniBand over RoCE", but not "traffic runs over InfiniBand"
+        return any(other.end == cue.start - 1 and other.name != cue.name for other in sentence.cues(family))
+    return holds(set(sentence.before(cue, 2)) - {"over"}, "passed_over")
 
 
 def _is_replaced(sentence: Sentence, figure: Figure) -> bool:
@@ -136,20 +78,17 @@ def _from_before(sentence: Sentence, figure: Figure) -> str:
 
 
 def _offer_before(sentence: Sentence, cue: Cue, figure: Figure) -> str:
-    if _is_denied(sentence, cue) and not _COMPARISONS.intersection(sentence.between(cue, figure)):
+    if _is_denied(sentence, cue) and not holds(sentence.between(cue, figure), "comparison"):
         apart = sentence.rivals_between(cue, figure) or "we" in sentence.between(cue, figure)
         return "" if apart else "denied"
     # "If you want, we can offer five years" and "our last project included..." are settled by the earlier cue.
+    if holds([sentence.words[cue.start]], "points_here"):
+        return "offer"
     for earlier in sentence.cues("stance", *ASIDE):
-        if (
-            earlier.end <= cue.start
-            and sentence.same_clause(earlier, cue)
-            and not sentence.rivals_between(earlier, figure)
-        ):
-            points_here = sentence.words[cue.start] in ("this", "for", "your", "base", "today", "currently", "now")
-            if not points_here and not _is_closed(sentence, earlier, sentence.between(earlier, cue)):
-                if not any(each.end <= earlier.start for each in sentence.of_kind(figure.kind)):
-                    return earlier.name
+        in_scope = earlier.end <= cue.start and sentence.same_clause(earlier, cue)
+        is_first = not any(each.end <= figure.start for each in sentence.of_kind(figure.kind))
+        if in_scope and is_first and not _is_closed(sentence, earlier, sentence.between(earlier, cue)):
+            return earlier.name
     return "offer"
 
 
@@ -158,7 +97,7 @@ def _is_closed(sentence: Sentence, cue: Cue, between: list[str]) -> bool:
     if ")" in between and "(" not in between[: between.index(")")] and "(" in sentence.words[: cue.start]:
         ends_label = between[between.index(")") + 1 :][:1] == [":"]
         return not (ends_label and cue.name in (*ASIDE, "required"))
-    opening = sentence.words[0] in _CONCESSIONS and sentence.words[1] != "per"
+    opening = holds(sentence.words[:1], "concession") and sentence.word(1) != "per"
     return opening and "," in between and "," not in sentence.words[: cue.start]
 
 
@@ -173,20 +112,14 @@ def _holds(sentence: Sentence, cue: Cue, figure: Figure, after_we: bool) -> bool
     rivals = sentence.rivals_between(cue, figure)
     match cue.name:
         case "denied":
-            conditional = _CONDITIONS.intersection(sentence.words[max(cue.start - 12, 0) : cue.start])
+            conditional = holds(sentence.before(cue, 12), "condition")
             reach = 2 if sentence.words[cue.start] == "without" else 9
             unbroken = not {",", "and", ":", "(", ")", "-", "|"}.intersection(between)
-            return (
-                len(between) <= reach and unbroken and not (rivals or conditional or _COMPARISONS.intersection(between))
-            )
+            return len(between) <= reach and unbroken and not (rivals or conditional or holds(between, "comparison"))
         case "old":
             return not rivals and not (after_we and "," in between) and len(between) <= 14
         case "required":
-            new_clause = (
-                rivals
-                and "," in between
-                and {"is", "gives", "has", "will", "delivers", "provides"}.intersection(between[-6:])
-            )
+            new_clause = rivals and "," in between and holds(between[-6:], "main_verb")
             return not (after_we or new_clause or (":" in between and sentence.owner == "bidder"))
         case _:
             return not (rivals and after_we and {",", "and"}.intersection(between))
@@ -211,7 +144,7 @@ def _is_list(between: list[str]) -> bool:
 
 def _describes(sentence: Sentence, cue: Cue, figure: Figure, between: list[str]) -> bool:
     """Whether a later cue is about this figure, and not about what comes next."""
-    ends = [index for index, word in enumerate(between) if word in _PHRASE_ENDS]
+    ends = [index for index, word in enumerate(between) if word in word_class("phrase_end")]
     first = sentence.words[cue.start]
     if cue.name == "offer":
         return not ends
@@ -230,7 +163,7 @@ def _describes(sentence: Sentence, cue: Cue, figure: Figure, between: list[str])
         if not ends or (cue.name == "reference" and sentence.word(cue.start - 1) in ("for", "at", "to")):
             return True
         joint, opener = between[ends[-1]], [*between, first][ends[-1] + 1]
-        return joint in ("(", "-", "|") or (joint in (",", ")") and opener in _CLAUSE_OPENERS)
+        return joint in ("(", "-", "|") or (joint in (",", ")") and holds([opener], "clause_opener"))
     if cue.name == "denied":
         return (
             not ends
@@ -240,22 +173,8 @@ def _describes(sentence: Sentence, cue: Cue, figure: Figure, between: list[str])
         )
     if between == ["("] and cue.name == "required":
         return sentence.owner != "bidder" and not sentence.has("stance", "we")
-    looks_back = cue.name == "required" or first not in (
-        "instead",
-        "rather",
-        "in",
-        "as",
-        "versus",
-        "vs",
-        "compared",
-        "up",
-        "down",
-        "statt",
-        "au",
-        "earlier",
-        "(",
-    )
-    return looks_back and not ends and len(between) <= 6 and not _SETS_BESIDE.intersection(between[-3:])
+    looks_back = cue.name == "required" or not holds([first], "points_ahead")
+    return looks_back and not ends and len(between) <= 6 and not holds(between[-3:], "sets_beside")
 
 
 def _only_widens(sentence: Sentence, cue: Cue) -> bool:
@@ -264,8 +183,10 @@ def _only_widens(sentence: Sentence, cue: Cue) -> bool:
 
 
 def from_structure(sentence: Sentence, figure: Figure) -> str:
-    """What the sentence's label or heading says of all of it."""
-    label, heading = sentence.lead, sentence.heading
+    """What the sentence's label, status or heading says of all of it."""
+    label, heading, note = sentence.lead, sentence.heading, sentence.note
+    if note and note.form == "cell":
+        return note.cues("stance", *ASIDE)[0].name
     if label and label.owner != "buyer" and not label.has("stance", "offer"):
         if aside := label.cues("stance", *ASIDE):
             return aside[0].name
@@ -279,6 +200,8 @@ def from_structure(sentence: Sentence, figure: Figure) -> str:
         heading.has("heading", "company") and figure.kind not in ("place", "mention")
     ):
         return "" if sentence.has("voice", "bidder") else "reference"
+    if sentence.names("duration", "validity") or (sentence.names("duration", "delivery") and ":" in sentence.words):
+        return ""  # the terms at the foot of a quote often follow its options with no heading of their own
     aside = heading.cues("stance", *ASIDE) or heading.cues("heading", "optional")
     if aside and not heading.has("stance", "offer") and not {"and", ","}.intersection(heading.words):
         return aside[0].name

@@ -1,80 +1,59 @@
-"""Descriptive tables as labelled entries: which column is the buyer's, which the bidder's, and what each cell is of."""
+"""Descriptive tables as labelled entries: each cell with its label, its column and whose words it holds."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ingest.document import Cell, Place, Table
+from ingest.prose.columns import Cells, Columns, buyers_columns, header, is_schedule, lists_references, names_a_term
 from ingest.prose.sentence import Owner, Sentence
-from ingest.prose.stance import is_assent
+from ingest.prose.stance import ASIDE, is_assent
 
 _SERIAL = re.compile(r"\W{0,2}(?:[A-Za-z]{0,4}[-. ]?\d[\d.]{0,7} ?\(?[a-z]?\)?|[a-zA-Z]|[ivx]{1,4})\W{0,2}")
 _AMOUNT = re.compile(r"\D{0,5}\d[\d,.' ]{0,14}[.,]\d\d\)?(?: ?€)?")
-_LONGEST_HEADER = 70
 _LONGEST_LABEL = 300
+_LONGEST_STATUS = 40
 _OPENING = 20  # characters by which a cell is known for a BOM line's description
-# A header with a cue of one of these families says what its figures are.
-_TELLING = (
-    "evidence",
-    "power",
-    "capacity",
-    "scope",
-    "device",
-    "duration",
-    "promise",
-    "rate",
-    "unit",
-    "thing",
-    "spares",
-)
-
-Cells = dict[int, Cell]
 
 
 class Entry(NamedTuple):
     text: str
     place: Place
-    lead: Sentence | None = None  # absent where the row is one run of text
+    lead: Sentence | None = None
     column: Sentence | None = None
     owner: Owner = ""
-    quote: str = ""
-
-
-class _Column(NamedTuple):
-    header: Sentence
-    role: str  # a meaning of the `column` family, "option", or nothing
+    quote: str = ""  # the whole row; absent where that is one run of text
+    status: Sentence | None = None  # a cell that sets the whole row aside: "Optional", "Planned for 2028"
 
 
 def opening(text: str) -> str:
     return " ".join(text[: 2 * _OPENING].split())[:_OPENING]
 
 
-def entries(table: Table, bom_openings: frozenset[str]) -> Iterator[Entry]:
-    """Price tables, schedules of devices and lists of references give none: their figures are not prose."""
-    columns: dict[int, _Column] = {}
+def entries(table: Table, bom_openings: frozenset[str]) -> Iterator[Entry | None]:
+    """None stands for a priced row. Those, devices' ratings and lists of references are not prose."""
+    rows = [_filled(row) for row in table.rows]
+    if _are_tiles(rows):
+        yield from (Entry(f"{cell.text} {rows[1][index].text}", cell.place) for index, cell in rows[0].items())
+        return
+    columns: Columns = {}
     fresh = True
-    for row in table.rows:
-        cells = _filled(row)
+    for cells in rows:
         if not cells:
             fresh = True
         elif len(cells) == 1:
             ((index, cell),) = cells.items()
-            is_buyers = not fresh and index in columns and columns[index].role == "required"
-            if not is_buyers and opening(cell.text) not in bom_openings:
+            if (fresh or index not in buyers_columns(columns)) and opening(cell.text) not in bom_openings:
                 yield Entry(cell.text, cell.place)
-        elif _is_priced(cells, columns) or (
-            len(cells) > 2 and any(opening(cell.text) in bom_openings for cell in cells.values())
-        ):
+        elif _is_priced(cells, columns, bom_openings):
             fresh = False
+            yield None
         elif pairs := _pairs(cells):
             yield from (entry for pair in pairs for entry in _row(pair, {}))
-        elif header := _header(cells, expected=fresh):
-            columns, fresh = header, False
+        elif headed := header(cells, expected=fresh):
+            columns, fresh = headed, False
         else:
-            if len(cells) == 2 and len(columns) > 2 and (fresh or _is_schedule(columns)) and _is_label(cells):
-                yield from _row(cells, {})
-            elif not _is_schedule(columns):
-                yield from _row(cells, columns)
+            yield from _body_row(cells, columns, fresh)
             fresh = False
 
 
@@ -87,15 +66,20 @@ def _filled(row: tuple[Cell, ...]) -> Cells:
     }
 
 
-def _is_label(cells: Cells) -> bool:
-    return not next(iter(cells.values())).text.lower().startswith(("total", "sub"))
+def _are_tiles(rows: list[Cells]) -> bool:
+    """Large figures side by side, each with its caption underneath."""
+    if len(rows) != 2 or len(rows[0]) < 2 or rows[0].keys() != rows[1].keys():
+        return False
+    figures, captions = ([cell.text[0].isdigit() for cell in row.values()] for row in rows)
+    return all(figures) and not any(captions)
 
 
-def _is_priced(cells: Cells, columns: dict[int, _Column]) -> bool:
+def _is_priced(cells: Cells, columns: Columns, bom_openings: frozenset[str]) -> bool:
     if len(cells) < 3:
         return False
-    priced = (cell for index, cell in cells.items() if index in columns and columns[index].role == "price")
-    if any(cell.text[-1].isdigit() for cell in priced):
+    if any(opening(cell.text) in bom_openings for cell in cells.values()):
+        return True
+    if any(cells[index].text[-1].isdigit() for index in cells if index in columns and columns[index].role == "price"):
         return True
     return sum(bool(_AMOUNT.fullmatch(cell.text)) for cell in cells.values()) >= 2
 
@@ -110,76 +94,68 @@ def _pairs(cells: Cells) -> list[Cells]:
     return [dict(pair) for pair in zip(labels, values, strict=True)]
 
 
-def _header(cells: Cells, expected: bool) -> dict[int, _Column]:
-    """The columns, if this row heads them."""
-    bold = all(cell.bold for cell in cells.values())
-    if not (expected or bold):
-        return {}
-    if any(
-        len(cell.text) > _LONGEST_HEADER or cell.number is not None or cell.text[0].isdigit() for cell in cells.values()
-    ):
-        return {}
-    headers = {index: Sentence(" ".join(cell.text.split()), cell.place) for index, cell in cells.items()}
-    columns = {index: _Column(header, _role(header)) for index, header in headers.items()}
-    last = columns[max(columns)]
-    if len(columns) == 2 and (last.header.figures or not (bold or last.role)):
-        return {}
-    return columns
+def _body_row(cells: Cells, columns: Columns, fresh: bool) -> Iterator[Entry]:
+    scheduled = is_schedule(columns)
+    if len(cells) == 2 and len(columns) > 2 and (fresh or scheduled):  # a label and its value, under another table
+        if not next(iter(cells.values())).text.lower().startswith(("total", "sub")):
+            yield from _row(cells, {})
+    elif scheduled:
+        # A schedule may still have a column of lead times, and a price sheet may end in rows of terms.
+        yield from (entry for entry in _row(cells, columns) if entry.column and names_a_term(entry.column))
+        if len(cells) == 3:
+            yield from (entry for entry in _row(cells, {}) if entry.lead and names_a_term(entry.lead))
+    elif not lists_references(columns):
+        yield from _row(cells, columns)
 
 
-def _role(header: Sentence) -> str:
-    if header.has("stance", "option", "plan") and not header.has("stance", "offer"):
-        return "option"
-    cues = header.cues("column")
-    names = [cue.name for cue in cues]
-    if "offered" in names and "required" in names:
-        # "Response to requirement" is the bidder's; "Requirement for the bidder" the buyer's.
-        return "offered" if names[0] == "offered" or header.has("stance", "offer") else "required"
-    role = next((name for name in ("price", "status", "offered", "required") if name in names), "")
-    return role or (names[0] if cues and len(header.words) <= 3 and cues[0].start == 0 else "")
-
-
-def _is_schedule(columns: dict[int, _Column]) -> bool:
-    roles = [column.role for column in columns.values()]
-    if len(roles) < 3 or "required" in roles or "status" in roles:
-        return False
-    return roles[0] in ("other", "layout") or "quantity" in roles or "price" in roles
-
-
-def _buyers(texts: dict[int, str], cells: Cells, columns: dict[int, _Column]) -> list[int]:
-    """The cells of a row that hold the buyer's words."""
-    first = next(iter(texts))
-    required = [index for index, column in columns.items() if column.role == "required"]
-    answered = any(column.role in ("offered", "status") for column in columns.values())
-    # With no column for an answer, "Parameter | Specification" is the vendor's own data sheet.
-    buyers = [index for index in required if index in texts and (answered or index == first or index < max(columns))]
-    if buyers or required:
-        return buyers
-    assented = any(
-        is_assent(Sentence(text, cells[at].place)) for at, text in texts.items() if at != first and len(text) < 50
-    )
-    return [first] if assented or texts[first].endswith("?") else []
-
-
-def _row(cells: Cells, columns: dict[int, _Column]) -> Iterator[Entry]:
+def _row(cells: Cells, columns: Columns) -> Iterator[Entry]:
     texts = {index: " ".join(cell.text.split()) for index, cell in cells.items()}
     quote = " | ".join(texts.values())
     if len(texts) > 2 and _SERIAL.fullmatch(texts[min(texts)]):
         del texts[min(texts)]
     first = min(texts)
-    buyers = _buyers(texts, cells, columns)
+    own = {index: Sentence(text[:_LONGEST_LABEL], cells[index].place, form="cell") for index, text in texts.items()}
+    buyers = _buyers(own, columns)
+    read = [index for index in texts if index not in buyers and _role(columns, index) not in ("option", "price")]
+    status = next((own[index] for index in read[1:] if len(read) > 1 and _is_status(own[index])), None)
     label = [texts[index] for index in sorted({first, *buyers})]
-    for index, text in texts.items():
-        header, role = columns.get(index, (None, ""))
-        if index == first or index in buyers or role in ("option", "price"):
+    label += [f"({texts[index]})" for index in read if _is_unit(own[index])]
+    for index in read:
+        column = columns.get(index)
+        telling = (
+            column is not None and column.is_telling and not (buyers and column.header.has("duration", "response"))
+        )
+        heads = column.header if column and telling else None
+        if index == first:
+            # A label may state a figure itself: "Burn-in, 96 hours", or the first of "5 years | 14 weeks".
+            if not buyers and (len(texts[first]) > 2 * _OPENING or own[first].figures):
+                yield Entry(texts[first], cells[first].place, heads, None, "", quote, status)
             continue
         lead = Sentence(" : ".join(label)[:_LONGEST_LABEL], cells[first].place, owner="buyer" if buyers else "")
-        generic = (
-            not header or not any(map(header.has, _TELLING)) or bool(buyers and header.has("duration", "response"))
-        )
-        owner: Owner = "bidder" if buyers or role == "offered" else ""
-        yield Entry(text, cells[index].place, lead, None if generic else header, owner, quote)
-        if not buyers and not role and (len(text) > _OPENING or not any(map(str.isdigit, text))):
-            label.append(text)  # "Test | Method | Pass mark": the method also says what the pass mark is of
-    if not buyers and len(texts[first]) > 2 * _OPENING and len(columns) <= 2:
-        yield Entry(texts[first], cells[first].place)
+        owner: Owner = "bidder" if buyers or _role(columns, index) == "offered" else ""
+        yield Entry(texts[index], cells[index].place, lead, heads, owner, quote, status)
+        if not buyers and not _role(columns, index) and (len(texts[index]) > _OPENING or not own[index].figures):
+            label.append(texts[index])  # "Test | Method | Pass mark": the method also says what the pass mark is of
+
+
+def _role(columns: Columns, index: int) -> str:
+    return columns[index].role if index in columns else ""
+
+
+def _is_status(cell: Sentence) -> bool:
+    if len(cell.text) > _LONGEST_STATUS or not any(cue.start == 0 for cue in cell.cues("stance", *ASIDE)):
+        return False
+    return not (cell.has("widens") or cell.has("stance", "offer") or cell.of_kind("duration"))
+
+
+def _is_unit(cell: Sentence) -> bool:
+    return len(cell.text) < 12 and any(cue.end - cue.start == len(cell.words) for cue in cell.cues("unit"))
+
+
+def _buyers(cells: dict[int, Sentence], columns: Columns) -> list[int]:
+    """The cells of a row that hold the buyer's words."""
+    if headed := buyers_columns(columns):
+        return [index for index in headed if index in cells]
+    first, *others = cells
+    assented = any(len(cells[index].text) < 50 and is_assent(cells[index]) for index in others)
+    return [first] if assented or cells[first].text.endswith("?") else []

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -13,36 +14,50 @@ _PLAIN = str.maketrans(
     {"’": "'", "‘": "'", "–": "-", "—": " - ", "‑": "-", "‐": "-", "−": "-", "×": " x ", "≥": ">=", "≤": "<="}
     | {"ß": "ss", "ø": "o", "ł": "l", "œ": "oe", "º": "°", "\u00ad": "", "\ufffe": "-", "→": " to ", "½": ".5"}
 )
+_DIGIT = re.compile(r"\d")
+# Each rewrite is tried only on a text that holds one of its pieces, or with "#" a digit.
 _REWRITES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"(?i)\bcan't", "cannot"),
-        (r"(?i)\bwon't", "will not"),
-        (r"n't\b", " not"),
-        (r"'s\b|\(s\)", ""),
-        (r"(?<=\d)'(?=\d{3})", ","),
-        (r"\b(\d{1,4}) ?[xX*] ?(?=\d)|\b(\d{1,4})[xX](?=[A-Z ])", r"\1\2 x "),
-        (r"(?i)(?<=[bso])(?: ?/ ?| per | a | each | every | pro | par )(?:s|sec|second|sekunde|seconde)\b", "/s"),
-        (r"(?i)(?<=byte)(?: per | a | pro )(?:sec|second|sekunde|seconde)\b", "/s"),
-        (r"(?i)(?<=[et])/(?:sec|second)\b", "/s"),
-        (r"(?i)(?<=btu)s?(?: ?/ ?| per | an )(?:hour|hr|h)\b", "/h"),
-        (r"\b([MGT])Bps\b|\b([MGT])BPS\b", r"\1\2B/s"),
-        (r"\b([GT])b/s\b", r"\1bit/s"),
-        (r"(?<=\d)([MGT])Bps\b", r"\1B/s"),
-        (r"(?<=\d)([GT])b/s\b", r"\1bit/s"),
-        (r"(?<=\d) ?Gb\b(?! ?(?:HBM|GDDR|DDR|RAM|of))", " Gbit"),
-        (r"(?<=\d) ?To\b(?=[ .,;)]|$)", " TB"),
-        (r"(?<=\d) Po\b", " PB"),
-        (r"\.{3,}|\t", " : "),
+    (pieces.split("|"), re.compile(pattern), replacement)
+    for pieces, pattern, replacement in (
+        ("'t", r"(?i)\bcan't", "cannot"),
+        ("'t", r"(?i)\bwon't", "will not"),
+        ("'t", r"n't\b", " not"),
+        ("'s|(s)", r"'s\b|\(s\)", ""),
+        ("'", r"(?<=\d)'(?=\d{3})", ","),
+        ("#", r"\b(\d{1,4}) ?[xX*] ?(?=\d)|\b(\d{1,4})[xX](?=[A-Z ])", r"\1\2 x "),
+        (
+            "/|sec|sek",
+            r"(?i)(?<=[bsoet])(?: ?/ ?| per | a | each | every | pro | par )(?:s|sec|seconde?|sekunde)\b",
+            "/s",
+        ),
+        ("btu", r"(?i)(?<=btu)s?(?: ?/ ?| per | an )(?:hour|hr|h)\b", "/h"),
+        ("bps", r"(?<![A-Za-z])([MGT])B(?:ps|PS)\b", r"\1B/s"),
+        ("b/s", r"(?<![A-Za-z])([GT])b/s\b", r"\1bit/s"),
+        ("gb", r"(?<=\d) ?Gb\b(?! ?(?:HBM|GDDR|DDR|RAM|of))", " Gbit"),
+        ("#", r"(?<=\d) ?([TP])o\b(?=[ .,;)]|$)", r" \1B"),
+        ("...|\t", r"\.{3,}|\t", " : "),
         # An "8-GPU server" is not "8 GPU servers", nor a "64-port switch" 64 ports.
-        (r"(?i)(\d|two|four|eight|ten)-(?:GPU|accelerator)\b", r"\1 xgpu"),
-        (r"(?i)\b(?:dual|twin)[- ]port", "2 xport"),
-        (r"(?i)\bsingle[- ]port(?= \w*[A-Z0-9])", "1 xport"),
-        (r"(?i)(\d|two|four)-port\b", r"\1 xport"),
-        (r"(?i)\ba pair of\b", "2"),
-        (r"/-|,-(?!\d)", ""),
+        ("-gpu|-acc", r"(?i)(\d|two|four|eight|ten)-(?:GPU|accelerator)\b", r"\1 xgpu"),
+        ("port", r"(?i)\b(?:dual|twin)[- ]port", "2 xport"),
+        ("port", r"(?i)\bsingle[- ]port(?= \w*[A-Z0-9])", "1 xport"),
+        ("port", r"(?i)(\d|two|four)-port\b", r"\1 xport"),
+        ("pair", r"(?i)\ba pair of\b", "2"),
+        ("single", r"(?i)\b(?:a|one) single\b(?![- ](?:port|node|server|rack|namespace))", "1"),
+        ("th year", r"(?i)\b\d(?:st|nd|rd|th) (?:and|&|to) (\d)th years?\b", r"years 1 to \1"),
+        ("dr", r"\b([NXH]DR)-?([1248]00)\b", r"\1 \2G"),
+        ("+", r"\b[JD] ?\+ ?(\d\d?)\b(?! ?(?:week|day|month|semaine|jour))", r"\1 jours"),
+        ("+", r"\bH ?\+ ?(\d\d?)\b", r"\1 heures"),
+        # What OCR does to figures and words: "6O months", "l2 weeks", "De1ivery", "within12weeks".
+        ("#", r"(?<=\d)O(?=O?\b)", "0"),
+        ("oo", r"(?<=\d)O\b", "0"),
+        ("#", r"\b[lI](?=\d\b)", "1"),
+        ("1", r"(?<=[a-z])1(?=[a-z]{2})(?!year|month|week|day|hour)", "l"),
+        ("0", r"(?<=[a-z])0(?=[a-z]{2})", "o"),
+        ("#", r"(?<=[a-z]{2})(?=\d+ ?(?:year|month|week|day|hour|hrs))", " "),
+        ("/-|,-", r"/-|,-(?!\d)", ""),
     )
 ]
+_ADDED_YEARS = re.compile(r"(?i)\b(\d) ?\+ ?(\d)(?=[ -]?(?:years?|yrs?|jahre|jaar|ans)\b)")
 _SPACED_THOUSANDS = re.compile(
     r"(?<![\d.,])\d{1,3}(?: \d{3}){1,4}(?=(?:[.,]\d\d?)? ?(?:W\b|[Ww]atts|TB|MB/s|BTU|[€$£]|[A-Z]{3}\b|[Ee]uro|kr))"
     r"|(?:(?<=[€$£R])|(?<=[€$£R] )|(?<=\b[A-Z]{3} ))\d{1,3}(?: \d{3}){1,4}(?!\d)"
@@ -61,7 +76,8 @@ _WORD = re.compile(
 _SENTENCE_END = re.compile(r"(?<=[.!?])[\"”)*]{0,2} (?=[\"“(*]?[A-Z0-9ÀÉÜ$€£])|\n| [•▪·] ")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:approx|appr|ca|max|min|avg|typ|nos?|rs|dhs?|incl|excl|inkl|zzgl|e\.g|i\.e|vs|st|dt|ref|qty|cl|sec|art"
-    r"|pvt|mio|m/s|u\.s|fig|est|bzw|env|jan|feb|mar|apr|aug|sept?|oct|nov|dec)|^\W{0,3}[a-z]{0,3}[\d.]{0,6}|\b(?:zum|bis|am) \d\d?)\.$",
+    r"|pvt|mio|m/s|u\.s|fig|est|bzw|env|jan|feb|mar|apr|aug|sept?|oct|nov|dec)"
+    r"|^\W{0,3}[a-z]{0,3}[\d.]{0,6}|\b(?:zum|bis|am) \d\d?)\.$",
     re.IGNORECASE,
 )
 
@@ -69,6 +85,22 @@ _ABBREVIATION = re.compile(
 @cache
 def vocabulary() -> dict[str, Any]:
     return knowledge("ingest.prose", "units")
+
+
+@cache
+def word_class(name: str) -> frozenset[str]:
+    """A class of `data/grammar.toml`."""
+    return frozenset(_grammar()[name].split())
+
+
+@cache
+def _grammar() -> dict[str, Any]:
+    return knowledge("ingest.prose", "grammar")
+
+
+def holds(words: Iterable[str], name: str) -> bool:
+    """Whether any of the words is of this class."""
+    return not word_class(name).isdisjoint(words)
 
 
 def folded(text: str) -> str:
@@ -84,10 +116,7 @@ def sentences_of(text: str) -> list[str]:
     start = 0
     for end in _SENTENCE_END.finditer(text):
         piece = text[start : end.end()].strip(" \n•▪·")
-        ending = piece[-12:] if len(piece) <= 12 else "so on " + piece[-12:]
-        if end[0] == " " and _ABBREVIATION.search(ending) and not piece.endswith(("No.", "no.")) | _is_answer(piece):
-            continue
-        if end[0] == " " and piece.endswith(("No.", "no.")) and text[end.end()].isdigit() and not _is_answer(piece):
+        if end[0] == " " and len(piece) < LONGEST_SENTENCE and _is_abbreviated(piece, text[end.end()]):
             continue
         pieces.append(piece)
         start = end.end()
@@ -95,16 +124,26 @@ def sentences_of(text: str) -> list[str]:
     return [piece[at : at + LONGEST_SENTENCE] for piece in pieces for at in range(0, len(piece), LONGEST_SENTENCE)]
 
 
-def _is_answer(piece: str) -> bool:
-    return len(piece) < 14 and piece.endswith(("No.", "Yes."))
+def _is_abbreviated(piece: str, following: str) -> bool:
+    if piece.endswith(("No.", "no.")):  # "Offer No. 7", but not the answer "No. 12 weeks is the least"
+        return following.isdigit() and len(piece) > 3 and not piece.endswith(("? No.", "A: No."))
+    # The pattern takes a lone number for a clause's, so a longer piece must not look as if it began there.
+    return bool(_ABBREVIATION.search(piece if len(piece) <= 12 else "so on " + piece[-12:]))
 
 
 def words_of(text: str) -> list[str]:
     """The words in their own case. Number words become figures, and "sixty (60)" one figure."""
     text = folded(text)
-    for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)
-    text = _SPACED_THOUSANDS.sub(lambda found: found[0].replace(" ", ""), text)
+    has_digits = bool(_DIGIT.search(text))
+    lower = text.lower() + "#" * has_digits
+    for pieces, pattern, replacement in _REWRITES:
+        for piece in pieces:
+            if piece in lower:
+                text = pattern.sub(replacement, text)
+                break
+    if has_digits:
+        text = _ADDED_YEARS.sub(lambda found: str(int(found[1]) + int(found[2])), text)
+        text = _SPACED_THOUSANDS.sub(lambda found: found[0].replace(" ", ""), text)
     return _without_repeats(_in_figures(_WORD.findall(text)))
 
 
@@ -177,7 +216,7 @@ def _without_repeats(words: list[str]) -> list[str]:
     result: list[str] = []
     for word in words:
         result.append(word)
-        if word == ")" and len(result) >= 4 and result[-3] == "(" and result[-2].isdigit():
-            if result[-4].lstrip("0") == result[-2].lstrip("0"):
-                del result[-3:]
+        in_brackets = word == ")" and len(result) >= 4 and result[-3] == "(" and result[-2].isdigit()
+        if in_brackets and result[-4].lstrip("0") == result[-2].lstrip("0"):
+            del result[-3:]
     return result

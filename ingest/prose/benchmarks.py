@@ -1,0 +1,45 @@
+"""What a bid says of the system on which a benchmark was run."""
+
+from ingest.prose.sentence import Sentence, mention
+from ingest.prose.stance import stance
+
+STORAGE, FABRIC = "storage.read_measured_gb_s", "acceptance.nccl_busbw_gb_s"
+
+
+def subject(sentence: Sentence) -> str | None:
+    """The fact that the test bears on. Empty where it does not say, and None where no test is spoken of."""
+    if not (sentence.has("evidence", "tool", "measured", "extrapolated") or sentence.has("run")):
+        # "It was the configuration that we offer" goes on from a sentence about a test.
+        about_one = [
+            holder for holder in (sentence.lead, sentence.previous) if holder and holder.has("evidence", "tool")
+        ]
+        return STORAGE if about_one else None
+    near = (sentence, sentence.lead, *sentence.earlier(2), sentence.following, sentence.heading)
+    key = next(filter(None, map(_tested, filter(None, near))), "")
+    return key if key or sentence.has("enclosure") else None
+
+
+def _tested(sentence: Sentence) -> str:
+    if sentence.has("evidence", "tool"):
+        return STORAGE
+    if sentence.has("rate", "nccl"):
+        return FABRIC
+    storage = sentence.has("rate", "read", "write") or sentence.has("separation", "storage")
+    return STORAGE if storage or sentence.has("appliance") else ""
+
+
+def rig(sentence: Sentence) -> str:
+    """Either "offered" or "elsewhere", where the sentence says on what a test was run."""
+    own = [cue for cue in sentence.cues("evidence", "untested") if stance(sentence, mention(cue)) != "required"]
+    if sentence.form == "heading" or (own and not sentence.has("enclosure")):
+        return ""
+    stances = [stance(sentence, mention(cue)) for cue in sentence.cues("rig", "offered")]
+    is_same = any(each not in ("required", "denied") for each in stances)
+    others = sentence.cues("rig", "elsewhere")
+    ruled_out = is_same and all({"rather", "not", "no", "nothing"} & set(sentence.before(cue, 4)) for cue in others)
+    if others and not ruled_out:
+        return "elsewhere"
+    if not is_same:
+        return "elsewhere" if "denied" in stances or sentence.has("stance", "reference") else ""
+    only_quoted = sentence.has("evidence", "quoted") and not sentence.has("evidence", "tool", "measured")
+    return "" if only_quoted and not sentence.has("enclosure") else "offered"

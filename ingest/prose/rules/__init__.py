@@ -1,0 +1,50 @@
+"""The first reader: cue rules, for each kind of figure and for the facts that words state without one."""
+
+from collections.abc import Callable, Iterator
+
+from ingest.prose.figures import Figure
+from ingest.prose.rules import capacity, cooling, fabric, power, rates, refusals, servers, software, spares, terms
+from ingest.prose.rules.counting import counted
+from ingest.prose.rules.reading import Reading
+from ingest.prose.sentence import Sentence
+
+_OF_FIGURES: dict[str, Callable[[Sentence, Figure], Reading | None]] = {
+    "duration": terms.duration,
+    "money": terms.price,
+    "place": spares.place,
+    "power": power.power,
+    "capacity": capacity.capacity,
+    "rate": rates.rate,
+    "speed": fabric.speed,
+    "height": servers.height,
+    "weight": servers.weight,
+    "temperature": cooling.inlet,
+    "share": cooling.liquid_share,
+}
+_OF_WORDS: tuple[Callable[[Sentence], Iterator[Reading]], ...] = (
+    servers.gpu_model,
+    power.redundancy,
+    cooling.kind,
+    fabric.technology,
+    fabric.topology,
+    fabric.separation,
+    refusals.refusals,
+    spares.held_locally,
+    software.versions,
+    terms.payment,
+)
+
+
+def readings(sentence: Sentence, figure: Figure) -> list[Reading]:
+    """What the figure would be, if it is the offer's."""
+    if figure.kind == "count":
+        count = counted(sentence, figure)
+        return [*servers.count(sentence, count), *fabric.count(sentence, count)] if count else []
+    reading = _OF_FIGURES[figure.kind](sentence, figure)
+    return [reading] if reading else []
+
+
+def wordings(sentence: Sentence) -> Iterator[Reading]:
+    """What the sentence says of the offer, other than by a figure."""
+    for rule in _OF_WORDS:
+        yield from rule(sentence)

@@ -1,0 +1,44 @@
+"""Rules for how the servers are cooled."""
+
+from collections.abc import Iterator
+
+from domain.facts import fact_keys
+from ingest.prose.figures import Figure
+from ingest.prose.lexicon import Cue
+from ingest.prose.rules.reading import Reading
+from ingest.prose.sentence import Sentence, mention
+from ingest.prose.stance import OURS, chosen, stance
+from ingest.prose.words import holds
+
+KEY = "compute.cooling"
+_ONE_WORD = {"air": "air", "liquid": "direct-liquid", "water": "direct-liquid"}
+
+
+def kind(sentence: Sentence) -> Iterator[Reading]:
+    kinds = {cue.name for cue in chosen(sentence, "cooling") if not holds(sentence.after(cue), "cooled_place")}
+    labelled = sentence.lead is not None and sentence.lead.has("cooling_label")
+    if not kinds and labelled and sentence.word(0) in _ONE_WORD and stance(sentence, mention(Cue(0, 1, ""))) in OURS:
+        kinds = {_ONE_WORD[sentence.word(0)]}
+    needed = sentence.says("need")
+    if not needed and (sentence.says("of_site") or "air" in kinds):
+        kinds.discard("rear-door")
+    if not kinds:
+        return
+    of_servers = sentence.about("device", "server", "gpu", back=0) or sentence.has("model")
+    of_others = sentence.has("device", "other") and not of_servers and kinds == {"air"}
+    plain = of_servers or labelled or needed or sentence.owner == "bidder" or sentence.has("stance", "offer")
+    sure = not of_others and sentence.form != "heading"
+    yield Reading(KEY, max(kinds, key=fact_keys()[KEY].choices.index), sure, passing=not plain)
+
+
+def inlet(sentence: Sentence, figure: Figure) -> Reading | None:
+    if not sentence.about("inlet", "air", back=0) or sentence.has("inlet", "water") or not 20 <= figure.value <= 50:
+        return None
+    return Reading("compute.max_inlet_c", figure.value, bool(figure.low) or sentence.about("inlet", "limit", back=0))
+
+
+def liquid_share(sentence: Sentence, figure: Figure) -> Reading | None:
+    by_liquid = sentence.about("inlet", "water", back=0) or sentence.has("cooling", "direct-liquid")
+    if by_liquid and sentence.about("inlet", "heat", back=0) and 0.5 <= figure.value <= 1:
+        return Reading("compute.liquid_share", figure.low or figure.value)
+    return None

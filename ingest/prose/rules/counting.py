@@ -1,0 +1,156 @@
+"""What a bare number counts, and per what."""
+
+from typing import NamedTuple
+
+from ingest.prose.figures import Figure
+from ingest.prose.lexicon import Cue
+from ingest.prose.sentence import HARD_BREAKS, Sentence
+from ingest.prose.words import holds, word_class
+
+LARGEST_COUNT = 200_000
+_LONGEST_NAME = 12  # words from a number to the thing that it counts
+_SUFFIXES = ("xgpu", "way", "xport")  # of "8-GPU", "eight-way" and "64-port"
+_TIERS = ("leaf", "spine", "downlink", "uplink")
+
+
+class Count(NamedTuple):
+    figure: Figure
+    number: int
+    name: str  # a meaning of the `thing` family, or one of the suffixes
+    per: str  # "server", "gpu", "leaf", "rack" and so on; "all" for a total; else nothing
+    thing: Cue | None  # absent where only a label names it
+    labelled: bool
+
+
+def counted(sentence: Sentence, figure: Figure) -> Count | None:
+    if not figure.value.is_integer() or not 1 <= figure.value <= LARGEST_COUNT or figure.low:
+        return None
+    thing = head(sentence, figure)
+    name, per = _labelled(sentence, figure)
+    labelled = bool(name) and (thing.name == name if thing else sentence.word(figure.end) not in ("in", "to", "of"))
+    if thing and not labelled:
+        name, per = thing.name, ""
+    elif sentence.column and (scope := sentence.column.cues("device", "server", "whole")):
+        per = "server" if scope[0].name == "server" else "all"
+    elif sentence.column and not thing:
+        return None
+    if not (thing or labelled):
+        return None
+    return Count(figure, int(figure.value), name, per or _per(sentence, figure, thing), thing, labelled)
+
+
+def first_count(sentence: Sentence, name: str, above: int = 0) -> Figure | None:
+    for figure in sentence.of_kind("count"):
+        if figure.value > above and (thing := head(sentence, figure)) and thing.name == name:
+            return figure
+    return None
+
+
+def multiplier(sentence: Sentence, figure: Figure) -> int | None:
+    """The 6 of "6 x 3000 W" or "six 3 kW supplies"."""
+    for count in sentence.of_kind("count"):
+        if count.end <= figure.start and set(sentence.between(count, figure)) <= word_class("multiplying"):
+            return int(count.value)
+    return None
+
+
+def head(sentence: Sentence, figure: Figure) -> Cue | None:
+    """The thing that a number counts: the servers of "sixteen air-cooled 8U servers"."""
+    at = figure.end
+    if sentence.word(at) in _SUFFIXES:
+        return Cue(at, at + 1, sentence.words[at])
+    if holds(sentence.after(figure), "counted_as"):
+        at += 1 + (sentence.word(at + 1) == "of")
+    things = {cue.start: cue for cue in sentence.cues("thing")}
+    products = {cue.start: cue._replace(name="gpu") for cue in sentence.cues("model")}
+    products |= {cue.start: cue for cue in sentence.cues("product")}
+    others = {each.start: each for each in sentence.figures if each is not figure}
+    implied = None  # what a product's name or a speed suggests, unless a noun follows
+    while at < min(len(sentence.words), figure.end + _LONGEST_NAME):
+        if cue := things.get(at):
+            if cue.name == "other" or not _modifies(sentence, cue, things):
+                return implied if implied and sentence.words[at] in ("nvme", "cores") else cue
+            at = cue.end
+        elif product := products.get(at):
+            implied, at = implied if implied and implied.name != "port" else product, product.end
+        elif other := others.get(at):
+            if other.kind == "count" and (implied or sentence.word(at + 1) not in (*_SUFFIXES, "x")):
+                break
+            if other.kind == "speed":
+                implied = implied or Cue(at, other.end, "port")
+            at = other.end
+        elif _ends_name(sentence, at, may_list=not implied and at > figure.end):
+            break
+        else:
+            at += 1
+    return implied
+
+
+def _modifies(sentence: Sentence, cue: Cue, things: dict[int, Cue]) -> bool:
+    """The "server" of "server links"."""
+    return cue.end in things and not sentence.words[cue.end - 1].endswith("s") and cue.name not in _TIERS
+
+
+def _ends_name(sentence: Sentence, at: int, may_list: bool) -> bool:
+    word = sentence.words[at]
+    if word in (",", "("):  # adjectives may be listed: "four 10U, air-cooled servers"
+        return not may_list or sentence.words[at - 1].endswith("s")
+    return word in HARD_BREAKS or holds([word], "ends_name")
+
+
+def _label(sentence: Sentence, figure: Figure) -> tuple[Sentence, int] | None:
+    """The label whose value starts with this number, and where the label ends."""
+    if sentence.before(figure) in ([":"], ["="], ["|"]):
+        return sentence, figure.start - 1
+    return (sentence.lead, len(sentence.lead.words)) if sentence.lead and figure.start == 0 else None
+
+
+def _labelled(sentence: Sentence, figure: Figure) -> tuple[str, str]:
+    """What a label such as "GPUs per node" counts, and per what."""
+    if not (label := _label(sentence, figure)):
+        return "", ""
+    holder, end = label
+    if holder.words[:end] in (["per", "server"], ["per", "node"]) and sentence.about("model"):
+        return "gpu", "server"
+    things = [cue for cue in holder.cues("thing") if cue.end <= end and end - cue.start <= 9]
+    if not things or holder.has("power") or holder.has("capacity") or holder.has("duration", "warranty", "delivery"):
+        return "", ""
+    if len(things) > 1 and things[0].end == things[1].start and things[0].name in ("gpu", "server"):
+        things = things[1:]
+    return things[0].name, next((cue.name for cue in things[1:] if holds(holder.before(cue), "per")), "")
+
+
+def _per(sentence: Sentence, figure: Figure, thing: Cue | None) -> str:
+    totals = sentence.cues("scope", "all")
+    opens_total = any(0 <= figure.start - cue.end <= 2 and sentence.same_phrase(cue, figure) for cue in totals)
+    if opens_total or sentence.before(figure) == ["all"]:
+        return "all"
+    end = thing.end if thing else figure.end
+    if per := _per_after(sentence, end):
+        return per
+    if any(0 <= cue.start - end <= 1 for cue in totals) and sentence.before(figure) != ["each"]:
+        return "all"
+    earlier = [cue for cue in reversed(sentence.cues("thing")) if cue.end <= figure.start]
+    if sentence.word(end) in ("each", "apiece"):
+        if earlier and earlier[0].name == "rack":
+            return "rack"
+        if figure.value <= 16 and sentence.has("thing", "server"):
+            return "server"
+    for cue in earlier:
+        each = [each for each in sentence.beside(cue, "scope", "each", gap=4) if each.end <= cue.start]
+        if each or (sentence.before(cue) == ["a"] and cue.name in ("leaf", "server")):
+            return cue.name
+    return ""
+
+
+def _per_after(sentence: Sentence, end: int) -> str:
+    """The "server" of "eight ports of 400G per server" or "four GPUs to a tray"."""
+    for cue in sentence.cues("thing"):
+        if not (end <= cue.start <= end + 7 and holds(sentence.before(cue), "per")):
+            continue
+        between = sentence.words[end : cue.start]
+        interrupted = any(end <= each.start < cue.start for each in sentence.of_kind("count"))
+        is_article = between[-1:] == ["a"] and between[-2:-1] not in ([], ["to"])
+        if not (interrupted or is_article or "and" in between or HARD_BREAKS.intersection(between)):
+            return cue.name
+    return ""

@@ -1,0 +1,205 @@
+"""Rules for the networks: technology, ports, speeds, switches, topology, and whether storage has its own."""
+
+import re
+from collections.abc import Iterator
+
+from ingest.prose.figures import Figure
+from ingest.prose.lexicon import Cue
+from ingest.prose.rules.counting import Count, head
+from ingest.prose.rules.reading import Reading
+from ingest.prose.sentence import LEAD, PREVIOUS, Sentence, Span, mention
+from ingest.prose.stance import OURS, chosen, offered, stance
+from ingest.prose.words import holds
+
+_SPEEDS = (10, 25, 40, 50, 100, 200, 400, 800, 1600)
+_GENERATIONS = {"hdr": 200, "ndr": 400, "xdr": 800}
+_FLAGS = {
+    "rail": "fabric.rail_optimised",
+    "management": "fabric.management_network",
+    "parallel": "storage.parallel_file_system",
+}
+_RATIO = re.compile(r"[1-9](?:\.\d+)?")
+
+
+def network(sentence: Sentence, span: Span) -> str:
+    """Either "compute" or "other", by the nearest word for a network; nothing where there is none."""
+    where = mention(span) if isinstance(span, Cue) else span
+    # InfiniBand is a hint; "for storage" is a statement.
+    stated = [
+        cue for cue in sentence.beside(where, "network", "other", gap=6) if not sentence.rivals_between(cue, where)
+    ]
+    named = [cue for cue in sentence.cues("network", "compute") if holds([sentence.words[cue.start]], "names_fabric")]
+    if stated and sentence.nearest(where, [stated[0], *named]).name == "other":
+        return "other"
+    if sentence.lead and sentence.lead.has("network", "other") and not sentence.lead.has("network", "compute"):
+        return "other"
+    own = [cue for cue in sentence.cues("network") if sentence.same_phrase(cue, where)] or sentence.cues("network")
+    return sentence.closest(where, own, "network", (), PREVIOUS).name
+
+
+def count(sentence: Sentence, count: Count) -> Iterator[Reading]:
+    is_link = count.name in ("port", "downlink", "uplink", "trunk")
+    is_switch = count.name in ("leaf", "spine", "core", "switch", "plane")
+    if not (is_link or is_switch):
+        return
+    which = network(sentence, count.figure)
+    if which == "other":
+        if (count.name, count.per) == ("port", "all") and sentence.has("appliance"):
+            yield Reading("storage.port_count", count.number)
+    elif is_link:
+        yield from _links(sentence, count, which)
+    elif count.per in ("", "all", "port", "gpu", "server"):
+        yield from _switches(sentence, count, which)
+
+
+def _links(sentence: Sentence, count: Count, which: str) -> Iterator[Reading]:
+    name, per, number = count.name, count.per, count.number
+    if name == "port" and count.thing:  # "32 ports up"
+        ways = [cue for cue in sentence.cues("thing", "uplink", "downlink") if 0 <= cue.start - count.thing.end <= 1]
+        name = ways[0].name if ways else name
+    if name == "uplink" and per == "leaf" and number > 1:
+        yield Reading("fabric.uplinks_per_leaf", number)
+    elif name == "trunk" or (name, per) == ("uplink", "all"):
+        yield Reading("fabric.uplink_count", number)
+    elif name in ("downlink", "port") and per == "leaf" and number > 1:
+        yield Reading("fabric.downlinks_per_leaf", number, name == "downlink" or sentence.has("thing", "uplink"))
+    elif name == "port" and per == "gpu" and number <= 2:
+        yield Reading("ports_per_gpu", number, which == "compute")
+    elif name == "port" and number <= 16 and (per == "server" or (not per and _is_of_a_server(sentence))):
+        yield from _server_ports(sentence, count, which)
+
+
+def _is_of_a_server(sentence: Sentence) -> bool:
+    return sentence.has("thing", "server") and not sentence.has("thing", "switch", "leaf", "spine")
+
+
+def _server_ports(sentence: Sentence, count: Count, which: str) -> Iterator[Reading]:
+    name = sentence.words[count.figure.end : count.thing.end] if count.thing else []
+    # The second port of a dual-port adapter is not always cabled.
+    doubled = "2 xport" in " ".join(name)
+    speeds = sentence.of_kind("speed")
+    sure = which == "compute" or (len(speeds) == 1 and count.number >= 4)
+    yield Reading("fabric.ports_per_node", count.number * (1 + doubled), sure and not doubled)
+    generations = {_GENERATIONS[word] for word in sentence.words if word in _GENERATIONS}
+    if not speeds and len(generations) == 1:
+        yield Reading("fabric.port_gbit_s", generations.pop(), sure, passing=True)
+
+
+def _switches(sentence: Sentence, count: Count, which: str) -> Iterator[Reading]:
+    figure, number = count.figure, count.number
+    if number == 1 and sentence.before(figure) in (["any"], ["if"], ["of"]):
+        return
+    if count.name == "plane":
+        yield Reading("fabric.planes", number, number in (1, 2, 4, 8))
+    elif count.name != "switch":
+        both = sentence.has("thing", "leaf") and sentence.has("thing", "spine") and not sentence.has("scope", "each")
+        yield Reading(f"fabric.{count.name}_count", number, number > 1 or both or count.labelled)
+    elif tier := _tier(sentence, count.thing):
+        yield Reading(f"fabric.{tier}_count", number)
+    elif which == "compute" and not holds(sentence.after(figure, 2), "further"):
+        of_tiers = sentence.has("thing", "leaf", "spine")
+        if count.thing or not of_tiers:
+            sure = sentence.pick(figure, "network").distance <= LEAD + 3
+            yield Reading("fabric.switch_count", number, sure, passing=of_tiers)
+
+
+def _tier(sentence: Sentence, switches: Cue | None) -> str:
+    """The "leaf" of "four switches as leaves"."""
+    if switches is None or sentence.word(switches.end) not in ("as", "(", "for"):
+        return ""
+    tiers = [cue for cue in sentence.cues("thing", "leaf", "spine") if 0 < cue.start - switches.end <= 2]
+    return tiers[0].name if tiers and not sentence.words[tiers[0].start - 1].isdigit() else ""
+
+
+def speed(sentence: Sentence, figure: Figure) -> Reading | None:
+    if figure.value not in _SPEEDS or sentence.after(figure) in (["ready"], ["capable"]):
+        return None
+    which = network(sentence, figure)
+    if which == "other":
+        is_storage = sentence.has("appliance") and sentence.has("thing", "port") and not sentence.has("thing", "gpu")
+        return Reading("storage.port_gbit_s", figure.value) if is_storage else None
+    if any(sentence.after(cue) != ["to"] for cue in sentence.beside(figure, "thing", "uplink")):
+        return Reading("fabric.uplink_gbit_s", figure.value, sentence.has("thing", "leaf", "spine"))
+    has_ports = sentence.has("thing", "port") or "x" in sentence.words
+    of_server = has_ports and figure.value >= 200 and sentence.about("thing", "server", "gpu", back=0)
+    if which != "compute" and not of_server:
+        return None
+    alone = len({each.value for each in sentence.of_kind("speed") if network(sentence, each) != "other"}) == 1
+    things = [head(sentence, each) for each in sentence.of_kind("count") if 0 <= figure.start - each.end <= 4]
+    counted = any(thing and thing.name == "port" for thing in things)
+    per_server = sentence.after(figure, 2) in (["per", "node"], ["per", "server"]) and not counted
+    return Reading("fabric.port_gbit_s", figure.value, (alone or counted) and not per_server)
+
+
+def technology(sentence: Sentence) -> Iterator[Reading]:
+    if any(stance(sentence, mention(cue)) != "required" for cue in sentence.cues("technology", "none-at-all")):
+        other = sentence.has("technology", "infiniband", "roce", "ethernet")
+        yield Reading("fabric.technology", "none", not other or sentence.has("network", "other"))
+        return
+    cues = [cue for cue in chosen(sentence, "technology") if network(sentence, cue) != "other"]
+    names = {cue.name for cue in cues}
+    if any(sentence.after(cue) == ["or"] for cue in cues) and len(names) > 1:
+        return
+    if len(rdma := names - {"ethernet"}) == 1:
+        sure = not sentence.has("network", "other") or sentence.has("network", "compute")
+        yield Reading("fabric.technology", rdma.pop(), sure)
+    elif names == {"ethernet"} and network(sentence, cues[0]) == "compute":
+        if any(holder.has("plain") for holder in (sentence, sentence.following) if holder):
+            yield Reading("fabric.technology", "ethernet", passing="rdma" not in sentence.words)
+        elif "rdma" in sentence.words:
+            yield Reading("fabric.technology", "roce")
+        else:
+            yield Reading("fabric.technology", "ethernet", False, "The bid does not say whether it has RDMA.")
+
+
+def topology(sentence: Sentence) -> Iterator[Reading]:
+    if not sentence.about("topology", back=0):
+        return
+    if (ratio := _ratio(sentence)) and sentence.about("topology", "ratio", "non-blocking", back=0):
+        if stance(sentence, mention(ratio)) in OURS and network(sentence, ratio) != "other":
+            yield Reading("fabric.claimed_oversubscription", float(ratio.name))
+    elif any(network(sentence, cue) != "other" for cue in offered(sentence, "topology", "non-blocking")):
+        yield Reading("fabric.claimed_oversubscription", 1)
+    names = {cue.name for cue in offered(sentence, "topology")}
+    yield from (Reading(key, True) for name, key in _FLAGS.items() if name in names)
+    if {"pfc", "ecn"} <= names:
+        yield Reading("fabric.pfc_ecn", True)
+
+
+def _ratio(sentence: Sentence) -> Cue | None:
+    """The first "2:1", named by its first number."""
+    for at, word in enumerate(sentence.words):
+        if sentence.words[at + 1 : at + 3] == [":", "1"] and _RATIO.fullmatch(word):
+            return Cue(at, at + 3, word)
+    return None
+
+
+def separation(sentence: Sentence) -> Iterator[Reading]:
+    key = "fabric.separate_storage_network"
+    has_cues = sentence.has("separation", "shared", "own") and sentence.has("separation", "network")
+    if not (has_cues and sentence.about("separation", "storage")):
+        return
+    storage = sentence.cues("separation", "storage")
+    own = sentence.cues("separation", "own")
+    own = [cue for cue in own if not storage or any(sentence.same_clause(cue, each) for each in storage)]
+    stances = {stance(sentence, mention(cue)) for cue in own}
+    is_own = not stances.isdisjoint(OURS)
+    shared = offered(sentence, "separation", "shared") if _concerns_the_fabric(sentence) else []
+    if shared and not (is_own and "physically" in sentence.words):
+        vlan_only = all(sentence.words[cue.start].startswith("vlan") for cue in shared)
+        yield Reading(key, False, not vlan_only or sentence.has("network", "compute"))
+    elif storage and "denied" in stances:
+        yield Reading(key, False)
+    elif is_own and (storage or sentence.lead):
+        networks = sentence.cues("separation", "network")
+        yield Reading(key, True, any(len(sentence.between(cue, each)) <= 6 for cue in own for each in networks))
+
+
+def _concerns_the_fabric(sentence: Sentence) -> bool:
+    """Storage may share the front-end network with logins; only sharing the compute fabric counts."""
+    if {"gpu", "compute"}.intersection(sentence.words):
+        return True
+    if sentence.says("front_end"):
+        return False
+    one_network = not sentence.has("network", "other") or {"same", "converged"}.intersection(sentence.words)
+    return bool(one_network) or sentence.about("network", "compute", back=0)

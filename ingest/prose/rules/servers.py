@@ -1,0 +1,192 @@
+"""Rules for the GPU servers: how many, with what, how tall and how heavy."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ingest.prose.figures import Figure
+from ingest.prose.rules.counting import Count, first_count, head
+from ingest.prose.rules.reading import Reading
+from ingest.prose.sentence import HEADING, PREVIOUS, Sentence
+from ingest.prose.stance import chosen
+from ingest.prose.words import holds
+
+MOST_GPUS_IN_A_SERVER = 10
+MOST_SPARES = 8
+_VARIANTS = {"nvl": " NVL", "pcie": " PCIe"}
+
+
+class _Spares(NamedTuple):
+    number: int
+    figure: Figure | None = None
+
+
+def count(sentence: Sentence, count: Count) -> Iterator[Reading]:
+    whole = count.per in ("", "all")
+    if count.name in ("gpu", "xgpu", "way"):
+        yield from _gpus(sentence, count)
+    elif count.name == "server" and whole:
+        yield from _servers(sentence, count)
+    elif count.name == "server" and count.per == "rack":
+        yield Reading("servers_per_rack", count.number, sentence.has("product", "rack"))
+    elif count.name == "psu" and 2 <= count.number <= 16:
+        if sentence.about("device", "server") and not sentence.has("device", "other"):
+            yield Reading(
+                "compute.psu_count", count.number, sentence.has("device", "server") or sentence.form == "cell"
+            )
+    elif count.name == "control" and whole and count.number <= 20:
+        yield Reading("software.control_nodes", count.number, not sentence.has("thing", "rack"))
+    elif count.name == "cdu" and whole:
+        yield Reading("facility.cdu_count", count.number, count.number > 1 or count.labelled)
+    elif count.name == "rack" and whole and "your" not in sentence.words:
+        yield from _racks(sentence, count)
+
+
+def _racks(sentence: Sentence, count: Count) -> Iterator[Reading]:
+    if sentence.beside(count.figure, "product", "rack"):
+        yield Reading("gpu_racks", count.number)
+    elif count.labelled or sentence.has("occupy"):
+        yield Reading("facility.racks", count.number, count.labelled or sentence.has("device", "whole"))
+
+
+def _gpus(sentence: Sentence, count: Count) -> Iterator[Reading]:
+    number, per = count.number, count.per
+    servers, each = sentence.has("thing", "server"), sentence.has("scope", "each")
+    grouped = sentence.has("share") and per != "server"
+    if grouped or per not in ("", "all", "server") or "class" in sentence.after(count.figure, 2):
+        return
+    if count.name == "way" and not (servers and number in (4, 8) and "bridge" not in sentence.words):
+        return
+    if not servers and sentence.has("standby", "spare"):
+        spares = _spares(sentence, "gpu")
+        if spares and spares.figure and number > 4 * spares.number and sentence.has("standby", "of-which"):
+            yield Reading("compute.gpu_count", number - spares.number, note=_less(number, spares.number))
+    elif 2 <= number <= MOST_GPUS_IN_A_SERVER and (per != "all" or each):
+        named = per == "server" or servers or each
+        if named or count.name == "xgpu" or sentence.about("thing", "server"):
+            yield Reading("compute.gpus_per_node", number, number in (2, 4, 8, 10) and (named or number == 8))
+    elif number >= 8 and (per != "server" or number > 16):
+        offered = sentence.has("stance", "offer", "we") or sentence.owner == "bidder"
+        described = servers or sentence.has("model") or sentence.has("device", "whole")
+        yield Reading("compute.gpu_count", number, count.labelled or per == "all" or offered or described)
+    elif number == 16:
+        yield Reading("compute.gpus_per_node", number)
+
+
+def _servers(sentence: Sentence, count: Count) -> Iterator[Reading]:
+    figure, number = count.figure, count.number
+    of_gpus = count.thing is not None and holds(sentence.words[figure.end : count.thing.end], "of_gpus")
+    with_gpus = _speaks_of_gpus(sentence)
+    is_first = figure is first_count(sentence, "server")
+    spares = _spares(sentence, "server")
+    if spares and spares.figure is figure:
+        yield Reading("compute.spare_nodes", number, of_gpus or with_gpus or sentence.about("thing", "gpu"))
+        return
+    if number < 2 or (_is_of_storage(sentence, figure) and not of_gpus and not (with_gpus and is_first)):
+        return
+    if sentence.has("thing", "rack") and (sentence.has("share") or sentence.has("scope", "each")) and not with_gpus:
+        return
+    holder = sentence if spares else _sequel(sentence, number)
+    if holder and (spares := _spares(holder, "server")):
+        counts = {each.value for each in holder.of_kind("count")}
+        among = holder.has("standby", "of-which") or number - spares.number in counts
+        if among and number + spares.number not in counts and number > spares.number:
+            yield Reading("compute.spare_nodes", spares.number)
+            yield Reading("compute.node_count", number - spares.number, note=_less(number, spares.number))
+            return
+        if number - spares.number in counts:
+            return
+    near_gpus = any(map(_speaks_of_gpus, filter(None, (sentence.previous, sentence.following, sentence.lead))))
+    offered = sentence.has("stance", "offer") or sentence.has("supply")
+    # In "six storage nodes share the adapters that carry GPU traffic", the GPUs are not theirs.
+    hold_gpus = with_gpus and (sentence.has("model") or len(sentence.of_kind("count")) > 1)
+    plain = count.labelled or of_gpus or hold_gpus
+    yield Reading(
+        "compute.node_count", number, plain or with_gpus or offered or (near_gpus and is_first), passing=not plain
+    )
+
+
+def _less(supplied: int, spare: int) -> str:
+    return f"{supplied} supplied, less {spare} spare."
+
+
+def _speaks_of_gpus(sentence: Sentence) -> bool:
+    return sentence.has("thing", "gpu") or sentence.has("model") or "xgpu" in sentence.words
+
+
+def _is_of_storage(sentence: Sentence, figure: Figure) -> bool:
+    other_network = sentence.pick(figure, "network", "other", reach=HEADING).name
+    return bool(other_network) or sentence.has("capacity", "usable", "raw") or sentence.has("rate", "read", "write")
+
+
+def _sequel(sentence: Sentence, number: int) -> Sentence | None:
+    """The next sentence, if it goes on about these servers: "Two of them are spares"."""
+    after = sentence.following
+    return (
+        after if after and after.has("standby", "of-which") and not first_count(after, "server", number - 1) else None
+    )
+
+
+def _spares(sentence: Sentence, name: str) -> _Spares | None:
+    """How many servers or GPUs the sentence holds back."""
+    cues = [
+        cue
+        for cue in sentence.cues("standby", "spare")
+        if sentence.words[cue.start] != "cold" and not holds(sentence.after(cue), "not_a_server")
+    ]
+    if not cues:
+        return None
+    for figure in [each for each in sentence.of_kind("count") if each.end <= cues[0].start][-1:]:
+        thing = head(sentence, figure)
+        is_the_whole = figure is first_count(sentence, name) and figure.value > 1 and figure.end < cues[0].start
+        near = len(sentence.between(figure, cues[0])) <= 10 and figure.value <= MOST_SPARES
+        if near and (thing is None or (thing.name == name and not is_the_whole)):
+            return _Spares(int(figure.value), figure)
+    return _Spares(1) if sentence.words[cues[-1].end - 1] != "spares" else None
+
+
+def gpu_model(sentence: Sentence) -> Iterator[Reading]:
+    cues = [cue for cue in chosen(sentence, "model") if sentence.after(cue) != ["or"]]
+    counts = sentence.of_kind("count")
+    counted = [cue for cue in cues if any(0 <= cue.start - each.end <= 5 for each in counts)]
+    if not (cues := counted or cues):
+        return
+    cue = cues[0]
+    described = sentence.lead or sentence.figures or sentence.has("thing", "gpu", "server")
+    sure = len({each.name for each in cues}) == 1 and bool(described or sentence.has("stance", "offer", "we"))
+    variant = _VARIANTS.get(sentence.word(cue.end), "") if cue.name in ("H100", "H200", "A100") else ""
+    yield Reading("compute.gpu_model", cue.name + variant, sure)
+    near = sentence.words[max(cue.start - 1, 0) : cue.end + 3]
+    if "nvl72" in near:
+        yield Reading("compute.gpu_form", "rack", sure)
+    elif any(word.startswith(("sxm", "oam", "hgx")) for word in near):
+        yield Reading("compute.gpu_form", "baseboard", sure)
+    elif variant:
+        yield Reading("compute.gpu_form", "pcie", sure)
+
+
+def height(sentence: Sentence, figure: Figure) -> Reading | None:
+    device = _device(sentence, figure)
+    if not 2 <= figure.value <= 14 or device not in ("server", ""):
+        return None
+    if figure.value <= 2 and sentence.has("network", "other"):
+        return None
+    of_gpus = sentence.about("thing", "gpu") or sentence.about("model") or bool(device and "gpu" in sentence.words)
+    return Reading("compute.node_rack_units", figure.value, figure.value >= 4 or of_gpus, passing=not device)
+
+
+def weight(sentence: Sentence, figure: Figure) -> Reading | None:
+    if _device(sentence, figure) != "server" or not 15 <= figure.value <= 250:
+        return None
+    return Reading("compute.node_weight_kg", round(figure.value, 1), not sentence.says("packed"))
+
+
+def _device(sentence: Sentence, figure: Figure) -> str:
+    """The device that the figure describes ("a 2U switch"), or else the one last spoken of."""
+    cues = sentence.cues("device", "server", "other", "rack")
+    described = [
+        cue
+        for cue in sentence.beside(figure, "device", "server", "other")
+        if cue.start >= figure.end and not {"of", "in", "per", "each"}.intersection(sentence.between(cue, figure))
+    ]
+    before = [cue for cue in cues if cue.end <= figure.start and cue.name != "rack"]
+    return sentence.closest(figure, described or before or cues, "device", ("server", "other"), PREVIOUS + 8).name

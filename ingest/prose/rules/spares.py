@@ -1,0 +1,44 @@
+"""Rules for where spare parts are held."""
+
+from collections.abc import Iterator
+
+from ingest.prose.figures import Figure
+from ingest.prose.rules.reading import Reading
+from ingest.prose.rules.terms import SURE_WITHIN
+from ingest.prose.sentence import EARLIER, LEAD, Sentence, mention
+from ingest.prose.stance import stance
+from ingest.prose.words import word_class
+
+
+def place(sentence: Sentence, figure: Figure) -> Reading | None:
+    if not sentence.about("spares"):
+        return None
+    first = _first_of_list(sentence, figure)
+    cues = sentence.cues("place")
+    described = [cue for cue in sentence.beside(figure, "place", gap=1) if cue.start >= figure.end]  # "our Lyon depot"
+    before = [cue for cue in cues if cue.end <= first.start and sentence.same_clause(cue, first)]
+    pick = sentence.closest(first, described or before or cues, "place", (), EARLIER)
+    if pick.name != "spares":
+        return None
+    return Reading("support.spares_countries", (figure.unit,), sure=pick.distance <= SURE_WITHIN + LEAD)
+
+
+def _first_of_list(sentence: Sentence, figure: Figure) -> Figure:
+    """The places of a list share the fate of its first."""
+    first = figure
+    for other in reversed([each for each in sentence.of_kind("place") if each.start < figure.start]):
+        if not set(sentence.between(other, first)) <= word_class("between_places"):
+            break
+        first = other
+    return first
+
+
+def held_locally(sentence: Sentence) -> Iterator[Reading]:
+    if not sentence.says("stock") or sentence.has("duration", "replacement", "response"):
+        return
+    for cue in sentence.cues("local"):
+        if any(sentence.same_phrase(cue, each) for each in sentence.cues("spares")):
+            whose = stance(sentence, mention(cue))
+            if whose in ("", "offer", "denied"):
+                yield Reading("support.spares_held_locally", whose != "denied")
+                return

@@ -1,0 +1,123 @@
+"""Rules for service and commercial terms: lengths of time, the offer's last day, the price and its payment."""
+
+from collections.abc import Iterator
+
+from ingest.dates import dates_in
+from ingest.prose.figures import Figure
+from ingest.prose.lexicon import STRONG, Cue
+from ingest.prose.rules.reading import SOMETHING_ELSE, Reading, reading_of
+from ingest.prose.sentence import EARLIER, HEADING, LEAD, WEAK_COST, Sentence, mention
+from ingest.prose.stance import OURS, offered, stance
+from ingest.prose.targets import value_for
+from ingest.prose.words import holds, words_of
+
+DURATIONS = {
+    "warranty": "support.warranty_years",
+    "replacement": "support.replacement_hours",
+    "response": "support.response_hours",
+    "burn_in": "acceptance.burn_in_hours",
+    "delivery": "commercial.delivery_weeks",
+    "validity": "commercial.validity_days",
+    "licence": "software.licence_years",
+    "software": "software.support_years",
+}
+SURE_WITHIN = HEADING + 2
+_DATE_REACH = 5  # words from "until" to the date
+_LONGEST_TERMS = 200
+
+
+def duration(sentence: Sentence, figure: Figure) -> Reading | None:
+    if _is_transit(sentence, figure):
+        return Reading("transit_weeks", value_for(DURATIONS["delivery"], figure) or 0)
+    names = ["other", *(name for name, key in DURATIONS.items() if value_for(key, figure) is not None)]
+    own = [cue for cue in sentence.cues("duration", *names) if not _starts_the_clock(sentence, cue, figure)]
+    pick = sentence.closest(figure, own, "duration", names, EARLIER + WEAK_COST)
+    if pick.name not in DURATIONS:
+        return SOMETHING_ELSE if pick.distance <= 0 else None
+    key, value = DURATIONS[pick.name], value_for(DURATIONS[pick.name], figure)
+    if pick.name in ("replacement", "burn_in", "delivery") and is_hedged(sentence, figure, pick.name == "replacement"):
+        return Reading(key, value, sure=False, note="The wording stops short of a commitment.")
+    if _is_qualified(sentence):
+        return Reading(key, value, sure=False, note="A footnote qualifies this.")
+    named = any(holder.names("duration", pick.name) for holder in (sentence, sentence.lead) if holder)
+    return Reading(key, value, pick.distance <= SURE_WITHIN, passing=not named)
+
+
+def _is_transit(sentence: Sentence, figure: Figure) -> bool:
+    """Time on the road, on top of the time to dispatch: "plus three weeks' sea freight"."""
+    added = sentence.beside(figure, "extension", gap=1) or sentence.before(figure) in (["plus"], ["+"], ["adds"])
+    return bool(added and sentence.beside(figure, "journey", "transit", gap=6))
+
+
+def _is_qualified(sentence: Sentence) -> bool:
+    note = sentence.note
+    if note is None or note.has("widens") or note.has("stance", "offer"):
+        return False
+    return note.has("stance", "option") and bool(note.of_kind("duration"))
+
+
+def _starts_the_clock(sentence: Sentence, cue: Cue, figure: Figure) -> bool:
+    """In "three years from delivery", delivery only says when the time begins."""
+    at = cue.start - 1
+    while at > 0 and holds([sentence.words[at]], "before_event") and at >= cue.start - 4:
+        at -= 1
+    if holds([sentence.word(at)], "starts_clock"):
+        return True
+    within_of = "within" in sentence.before(figure, 2) and sentence.after(figure) == ["of"]
+    return within_of and at == figure.end - 1 and cue.start > figure.end and cue.pull <= 0
+
+
+def is_hedged(sentence: Sentence, figure: Figure, usual: bool) -> bool:
+    """A phrase such as "best efforts" hedges from afar. One word does so only in the figure's phrase, if `usual`."""
+
+    def phrases(holder: Sentence) -> list[Cue]:
+        return [cue for cue in holder.cues("hedge", "hedge") if cue.end - cue.start > 1]
+
+    for cue in sentence.cues("hedge") if usual else phrases(sentence):
+        afterthought = cue.start > figure.start and cue.end - cue.start > 1
+        if (afterthought or sentence.same_phrase(cue, figure)) and not sentence.rivals_between(cue, figure):
+            return True
+    after = (sentence.following, sentence.note)
+    return any(phrases(holder) and not holder.of_kind(figure.kind) for holder in after if holder)
+
+
+def valid_until(sentence: Sentence, month_first: bool | None) -> Iterator[Reading]:
+    if not sentence.about("duration", "validity", back=0):
+        return
+    label = sentence.lead.text if sentence.lead else ""
+    for start, _, readings in reversed(list(dates_in(sentence.text))):
+        before = Sentence(f"{label} {sentence.text[:start]}", sentence.place)
+        ends = any(len(before.words) - cue.end <= _DATE_REACH for cue in before.cues("ending"))
+        subjects = [
+            cue.name
+            for cue in before.cues("duration")
+            if cue.pull == STRONG or (not cue.pull and cue.name in ("validity", "warranty"))
+        ]
+        at = len(words_of(sentence.text[:start]))
+        if ends and set(subjects[-2:]) == {"validity"} and stance(sentence, mention(Cue(at, at, ""))) in OURS:
+            certain = len(readings) == 1 or month_first is not None
+            note = "" if certain else "The day and the month could be the other way round."
+            yield Reading("commercial.valid_until", readings[-1 if month_first else 0], certain, note)
+            return
+
+
+def price(sentence: Sentence, figure: Figure) -> Reading | None:
+    if sentence.form != "prose":
+        return None
+    cues = [cue for cue in sentence.cues("price") if not sentence.rivals_between(cue, figure)]
+    taxed = sentence.nearest(figure, [cue for cue in cues if cue.name in ("gross", "net")]).name
+    ruled_out = any(
+        cue.pull == STRONG and sentence.same_clause(cue, figure) and cue.start < figure.end + 3 for cue in cues
+    )
+    before = [cue for cue in sentence.cues("price", "total", "other", "tax") if cue.start <= figure.end]
+    pick = sentence.closest(figure, before, "price", ("total", "other"), LEAD + WEAK_COST)
+    if taxed == "gross" or ruled_out or not (pick.name == "total" or (taxed == "net" and not pick.name)):
+        return None
+    return reading_of("commercial.total", figure, pick.distance <= LEAD + 3 or taxed == "net")
+
+
+def payment(sentence: Sentence) -> Iterator[Reading]:
+    labelled = sentence.lead is not None and sentence.lead.has("topic", "payment") and not sentence.previous
+    has_terms = sentence.of_kind("share") or sentence.of_kind("duration") or "net" in sentence.words
+    if has_terms and (labelled or offered(sentence, "topic", "payment")):
+        yield Reading("commercial.payment_terms", sentence.text[:_LONGEST_TERMS], passing=not sentence.of_kind("share"))
