@@ -118,6 +118,7 @@ class Pricing(Model):
     corrected_total: Decimal | None = None  # the unit price wins; the sum of the lines where no total is stated
     tax: Decimal | None = None
     adjustments: tuple[Adjustment, ...] = ()
+    on_top: tuple[Adjustment, ...] = ()  # freight and fees that are charged, but are outside the stated total
     slips: tuple[Slip, ...] = ()
     # "unreadable": the sums differ, and the cause may be our reading rather than the vendor's arithmetic.
     check: Literal["agrees", "miscalculated", "unreadable", "unchecked"] = "unchecked"

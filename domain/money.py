@@ -34,6 +34,7 @@ _AMOUNT = re.compile(
     rf"(?P<last>{_UNIT})?(?: ?only)?",
     re.IGNORECASE,
 )
+_BARE = re.compile(r"[0-9]{1,15}(\.[0-9]{1,2})?")  # most cells, which need none of the above
 _LEADING_POINT = re.compile(r"(?<![\w.])\.(?=\d)")
 _WORDS = {sign for sign in _SIGNS if sign[0].isalpha() and sign.isascii()}
 _BESIDE = set(_DATA["only_beside_a_figure"].split())
@@ -45,6 +46,9 @@ _NAMED = re.compile(
     rf"|(?:(?<=\d )|(?<=: )|(?<=in ))(?P<after>{_any_of(_BESIDE)}))(?![^\W\d])"
     rf"|(?P<sign>{_any_of(set(_SIGNS) - _WORDS)})|(?<=\d )(?P<krone>kr)\b"
 )
+_LETTERS = re.compile(r"[^\W\d]+")
+_NAMES = {_LETTERS.findall(name.casefold())[0] + plural for name in _WORDS | CODES for plural in ("", "s")}
+_SIGN = re.compile(_any_of(set(_SIGNS) - _WORDS))
 _PLAIN = str.maketrans({"’": "'", "`": "'", "´": "'", "−": "-", "–": "-", "—": "-", "‑": "-", "，": ",", "*": ""})
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d{0,2}(?:_\d{2})+_\d{3}")
 
@@ -79,6 +83,8 @@ def currency_of(sign: str | None) -> str | None:
 @lru_cache(maxsize=65_536)
 def parse_money(text: str, mark: Mark = ".") -> Money | None:
     """Read text that is one amount and nothing else. `mark` decides only what could be read both ways (1,234)."""
+    if bare := _BARE.fullmatch(text):
+        return Money(Decimal(text), mark="." if bare[1] else None)
     text = " ".join(text.translate(_PLAIN).split())
     found = _AMOUNT.fullmatch(_LEADING_POINT.sub("0.", text)) if len(text) <= _LONGEST_AMOUNT else None
     if not found:
@@ -102,6 +108,8 @@ def parse_money(text: str, mark: Mark = ".") -> Money | None:
 
 def currencies_in(text: str) -> list[str]:
     """Each currency that the text names, in order: ISO codes, and shared signs as they stand."""
+    if not _SIGN.search(text) and _NAMES.isdisjoint(_LETTERS.findall(text.casefold())):
+        return []  # as for nearly all text, and much sooner than the full search finds that out
     return [code for found in _NAMED.finditer(text) if (code := currency_of(found[found.lastgroup or 0]))]
 
 

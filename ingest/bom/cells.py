@@ -17,6 +17,7 @@ _PER = re.compile(
     r"(?i)(?:/ ?|per |pro |je )(?:ea|each|unit|pc|pcs|st|stk|stuk|no|node|gpu|day|hr|hour|mo|month|yr|year|m|ft)\.?$"
     r"| (?:ea|each|p\.?a|net|ht|ttc|excl|p/st)\.?$|(?<=\d)\+$|(?<=[.,]\d\d) ?[TE]$|^@"
 )
+_TWO_NUMBERS = re.compile(r"\d[^\w]*+[^\W\d]\D*+\d")
 _QUANTITY = re.compile(
     r"(?i)(?:qty[.:]? ?|[x×] ?)?\(?(-?\d(?:[\d.,']| (?=\d{3}\b))*)\)?(?: ?[x×]|(?: ?[^\W\d].{0,30})?)"
 )
@@ -49,6 +50,8 @@ def _money_in(text: str, mark: Mark, ocr: bool) -> Money | None:
         figures = [money for line in lines if (money := _money_in(line, mark, ocr))]
         wrapped = re.search(r"(?:[.,]\d{0,2}|[.,]\d{3}|[^\d\s])\n", text) and parse_money("".join(lines), mark)
         return wrapped or (figures[0] if len(figures) == 1 and _money_in(lines[0], mark, ocr) else None)
+    if not ocr and _TWO_NUMBERS.search(text):
+        return None
     text = text.strip()
     money = parse_money(text, mark) or parse_money(_PER.sub("", text), mark)
     return money or (parse_money(_mended(text), mark) if ocr else None)
@@ -138,7 +141,7 @@ def has_letters(text: str) -> bool:
 
 def own_cells(row: Sequence[Cell]) -> list[Cell]:
     """The cells that say something, a merged range once."""
-    return [cell for index, cell in enumerate(row) if cell.text.strip() and not spills(row, index)]
+    return [cell for index, cell in enumerate(row) if cell.text.strip() and not (cell.merged and spills(row, index))]
 
 
 def spills(row: Sequence[Cell], index: int) -> bool:

@@ -191,6 +191,6 @@ def _price_problems(kept: Sequence[Candidate], pricing: Pricing, lines: Sequence
         sign = priced[0].offer.currency
         which = f'which currency "{sign}" stands for' if sign else "which currency its prices are in"
         yield Problem(file=file, message=f"The bid does not say {which}.", source=source)
-    for charge in (charge for each in priced for charge in _stating(each).on_top):
+    for charge in pricing.on_top:
         message = f"{charge.label} of {format_money(charge.amount, pricing.currency)} comes on top of the stated total."
         yield Problem(file=charge.source.file, message=message, source=charge.source)

@@ -42,8 +42,18 @@ def evidence_in(document: Document) -> list[Evidence]:
         if codes:
             declared = len(codes) == 1 and (cued(text, "currency") or "total" in meanings("label", text))
             found += [Evidence(code, place, text, 3 if declared else 2) for code in codes]
-        found += [Evidence(code, place, text, 1) for code, pattern in _PLACES.items() if pattern.search(text)]
     return found
+
+
+def addresses_in(document: Document, sign: str) -> list[Evidence]:
+    """What the document's addresses imply of a shared sign."""
+    patterns = {code: _PLACES[code] for code in SHARED_SIGNS[sign] if code in _PLACES}
+    return [
+        Evidence(code, place, text, 1)
+        for place, text in texts_of(document)
+        for code, pattern in patterns.items()
+        if pattern.search(text)
+    ]
 
 
 def settled(sign: str | None, evidence: Iterable[Evidence]) -> Evidence | None:

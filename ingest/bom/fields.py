@@ -1,6 +1,6 @@
 """One row of an item table, read by the roles of its columns."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 
 from domain.lines import ColumnRole
@@ -14,19 +14,36 @@ from ingest.document import Cell, Place
 _EMPTY = Cell("", Place())
 
 
-@dataclass(frozen=True, slots=True)
 class Fields:
-    layout: Layout
-    scale: Decimal = ONE  # from a note such as "all amounts in lakhs"
+    def __init__(self, layout: Layout, scale: Decimal = ONE) -> None:
+        """`scale` comes from a note such as "all amounts in lakhs"."""
+        self.layout, self.scale = layout, scale
+        self._at = {role: layout.at(role) for role in layout.roles}
+        headers = [layout.columns[at].header for at in (*layout.all("amount"), *layout.all("unit-price"))]
+        self._signs = [sign for header in headers for sign in currencies_in(header)]
+        self._category = next(
+            (
+                column.index
+                for column, role in zip(layout.columns, layout.roles, strict=True)
+                if role == "ignore"
+                and (column.hint == "section" or (column.index == 0 and not column.header and column.wordiness))
+            ),
+            None,
+        )
 
     def cell(self, row: Row, role: ColumnRole) -> Cell:
-        index = self.layout.at(role)
-        if index is None or not row or (spills(row, index) and role != "amount"):
+        index = self._at.get(role)
+        if index is None or not row or (row[index].merged and spills(row, index) and role != "amount"):
             return _EMPTY
         return row[index]
 
     def text(self, row: Row, role: ColumnRole) -> str:
         return self.cell(row, role).text.strip()
+
+    def category(self, row: Row) -> str:
+        """What a column of sections says of the row."""
+        text = "" if self._category is None else row[self._category].text
+        return " ".join(text.split()) if has_letters(text) else ""
 
     def scale_of(self, role: ColumnRole) -> Decimal:
         index = self.layout.at(role)
@@ -64,10 +81,9 @@ class Fields:
 
     def sign(self, row: Row, *amounts: Money | None) -> str | None:
         """The row's currency. A code says more than a sign that several currencies share."""
-        headers = [self.layout.columns[i].header for i in (*self.layout.all("amount"), *self.layout.all("unit-price"))]
         signs = [
             currency_of(self.text(row, "currency")),
             *(money.sign for money in amounts if money),
-            *(sign for header in headers for sign in currencies_in(header)),
+            *self._signs,
         ]
         return max(filter(None, signs), key=lambda sign: len(sign) == 3, default=None)

@@ -1,8 +1,10 @@
 """From a document to its quote."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import cache, partial
 from itertools import pairwise
 
 from domain.base import digest
@@ -11,7 +13,7 @@ from domain.money import CODES, format_money
 from domain.source import Problem
 from ingest.bom.arithmetic import ZERO, sum_tolerance
 from ingest.bom.cells import own_cells, row_text
-from ingest.bom.currency import Evidence, evidence_in, settled, texts_of
+from ingest.bom.currency import Evidence, addresses_in, evidence_in, settled, texts_of
 from ingest.bom.entries import SUMS, Entry, Figure, Item, figures_in, items_in
 from ingest.bom.listed import with_lists_as_tables
 from ingest.bom.quote import Offer, Quote
@@ -23,6 +25,7 @@ from ingest.bom.words import cued
 from ingest.document import Document
 
 _PREVIEW_ROWS = 6
+_TAX = re.compile(r"(?i)tax|vat|gst|mwst|ust\b|btw")
 
 
 def read_quote(document: Document, column_roles: Mapping[str, Sequence[ColumnRole]] | None = None) -> Quote:
@@ -38,10 +41,11 @@ def read_quote(document: Document, column_roles: Mapping[str, Sequence[ColumnRol
     priced = any(item.worth for item in items)
     evidence = evidence_in(document)
     tax_included = any(found.layout.includes_tax for found in scan.tables if found.entries)
-    tax_included |= priced and any(cued(text, "tax-included") for _, text in texts_of(document))
+    tax_included |= priced and any(cued(text, "tax-included") for _, text in texts_of(document) if _TAX.search(text))
     reckoned = offers_in(entries, tax_included) if items else []
     ids = _line_ids(document, items)
-    offers = [_offer(scan, each, ids, evidence) for each in reckoned]
+    addresses = cache(partial(addresses_in, document))
+    offers = [_offer(scan, each, ids, _currency(each, evidence, addresses)) for each in reckoned]
     lines = [
         _line(document, item, ids, offer.currency)
         for offer, each in zip(offers, reckoned, strict=True)
@@ -93,7 +97,9 @@ def _line(document: Document, item: Item, ids: Mapping[Item, str], currency: str
     )
 
 
-def _currency(reckoned: Reckoned, evidence: Sequence[Evidence]) -> Evidence | None:
+def _currency(
+    reckoned: Reckoned, evidence: Sequence[Evidence], addresses: Callable[[str], list[Evidence]]
+) -> Evidence | None:
     total = reckoned.reckoning.printed
     signed: list[Entry] = [*([total] if total else []), *(item for item in items_in(reckoned.entries) if item.worth)]
     if not signed:
@@ -103,13 +109,14 @@ def _currency(reckoned: Reckoned, evidence: Sequence[Evidence]) -> Evidence | No
     if not shown:
         return settled(None, evidence)
     first = shown[0]
-    return first if first.code in CODES else settled(first.code, [*shown, *evidence]) or first
+    if first.code in CODES:
+        return first
+    return settled(first.code, [*shown, *evidence, *addresses(first.code)]) or first
 
 
-def _offer(scan: Scan, reckoned: Reckoned, ids: Mapping[Item, str], evidence: Sequence[Evidence]) -> Offer:
+def _offer(scan: Scan, reckoned: Reckoned, ids: Mapping[Item, str], currency: Evidence | None) -> Offer:
     document, found, entries = scan.document, reckoned.reckoning, reckoned.entries
     items = items_in(entries)
-    currency = _currency(reckoned, evidence)
     code = currency.code if currency and currency.code in CODES else None
 
     def adjustment(figure: Figure) -> Adjustment:

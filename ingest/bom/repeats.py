@@ -114,7 +114,7 @@ def _sketches(tables: Sequence[Found]) -> list[Sketch]:
 def _unpriced_copies(tables: Sequence[Found]) -> list[Found]:
     priced = [found for found in tables if any(item.worth for item in items_in(found.entries))]
     itemised = [found for found in priced if found.layout.shape == "priced"]
-    known = _sketches(itemised)
+    known = _sketches(itemised) if len(priced) < len(tables) else []
     copies: list[Found] = []
     printings: set[tuple[str, ...]] = set()
     for found in tables:

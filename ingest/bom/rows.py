@@ -263,13 +263,8 @@ class RowReader:
         self._last, self._opens = item, False
 
     def _place_in_section(self, item: Item, row: Row) -> None:
-        for column, role in zip(self.fields.layout.columns, self.fields.layout.roles, strict=True):
-            unnamed = column.index == 0 and not column.header and column.wordiness > 0
-            if role == "ignore" and (column.hint == "section" or unnamed) and has_letters(row[column.index].text):
-                category = " ".join(row[column.index].text.split())
-                if category != self._category:
-                    self.section, self._category, self._opens = Section.named(category), category, True
-                break
+        if (category := self.fields.category(row)) not in ("", self._category):
+            self.section, self._category, self._opens = Section.named(category), category, True
         remarks = " ".join(row[index].text for index in self.fields.layout.all("note"))
         ticked = any(
             c.hint == "optional" and row[c.index].text[:1].lower() in tuple("yjxo") for c in self.fields.layout.columns

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from domain.base import knowledge
@@ -27,7 +28,7 @@ def words_of(text: str) -> list[str]:
 @dataclass(frozen=True, slots=True)
 class _Vocabulary:
     phrases: dict[str, set[str]]
-    longest: dict[str, int]  # by first word, the most words in a phrase
+    longest: dict[tuple[str, ...], int]  # by its first two words, the most words in a phrase
     endings: dict[str, set[str]]
     beginnings: dict[str, set[str]]
 
@@ -45,7 +46,7 @@ def _vocabulary(topic: Topic) -> _Vocabulary:
             words = words_of(phrase)
             table = known.endings if phrase[0] == "*" else known.beginnings if phrase[-1] == "*" else known.phrases
             table[" ".join(words)].add(meaning)
-            known.longest[words[0]] = max(len(words), known.longest.get(words[0], 1))
+            known.longest[tuple(words[:2])] = max(len(words), known.longest.get(tuple(words[:2]), 1))
     return known
 
 
@@ -69,20 +70,23 @@ def phrases_in(topic: Topic, text: str) -> tuple[frozenset[str], ...]:
     """The meanings of each phrase of the text in turn; an empty set stands for an unknown word."""
     known, words = _vocabulary(topic), words_of(text)
     found: list[frozenset[str]] = []
-    start = 0
-    while start < len(words):
-        for end in range(min(len(words), start + known.longest.get(words[start], 1)), start + 1, -1):
+    done = 0
+    for start, pair in enumerate(pairwise([*words, ""])):
+        if start < done:
+            continue
+        ends = range(min(len(words), start + known.longest[pair]), start + 1, -1) if pair in known.longest else ()
+        for end in ends:
             if meaning := known.phrases.get(" ".join(words[start:end])):
                 found.append(frozenset(meaning))
-                start = end
+                done = end
                 break
         else:
-            if not words[start].isdecimal():
-                found.append(_of_word(topic, words[start]))
-            start += 1
+            if not pair[0].isdecimal():
+                found.append(_of_word(topic, pair[0]))
     return tuple(found)
 
 
+@lru_cache(maxsize=16_384)
 def meanings(topic: Topic, text: str) -> frozenset[str]:
     return frozenset().union(*phrases_in(topic, text))
 
