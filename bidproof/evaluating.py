@@ -1,6 +1,6 @@
 """A tender folder in, an `Evaluation` out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from bidproof import cache, store
 from bidproof.corrections import Lapse, Reviewed
 from bidproof.envelopes import without_prices
 from bidproof.identity import bid_ids
-from bidproof.intake import Intake, Original, Progress, Submission, is_litter, originals
+from bidproof.intake import Intake, Original, Progress, Submission, is_litter, originals, portable
 from bidproof.records import records, result_ground, snapshot, standing
 from bidproof.tender_edit import criteria, differences
 from bidproof.tender_file import load_tender
@@ -31,8 +31,8 @@ def bid_paths(folder: Path) -> dict[str, Path]:
     """Each folder under bids/ is a bid, and so is a file that lies there by itself, such as a vendor's ZIP."""
     if not (folder / BIDS).is_dir():
         return {}
-    paths = sorted(path for path in (folder / BIDS).iterdir() if not is_litter(path.name))
-    return {path.name.encode("utf-8", "replace").decode(): path for path in paths}
+    paths = [path for path in (folder / BIDS).iterdir() if not is_litter(path.name)]
+    return dict(sorted((portable(path.name), path) for path in paths))
 
 
 def read_bid(paths: Sequence[Path], progress: Progress | None = None) -> Bid:
@@ -49,16 +49,28 @@ def read_bid(paths: Sequence[Path], progress: Progress | None = None) -> Bid:
         return _with_quality({name: build_bid(name, readings[name])}, readings, intake)[name]
 
 
-def evaluate_folder(folder: Path, progress: Progress | None = None) -> Evaluation:
+def bid_files(folder: Path) -> dict[str, list[Original]]:
+    return {name: originals(path) for name, path in bid_paths(folder).items()}
+
+
+def evaluate_folder(
+    folder: Path,
+    progress: Progress | None = None,
+    *,
+    files: Mapping[str, Sequence[Original]] | None = None,
+    leaving_out: Container[tuple[str, str]] = (),
+) -> Evaluation:
+    """`files` stands in for what lies under bids/. `leaving_out` names, by bid and file, what had not yet arrived."""
     tender, history = load_tender(folder), store.history(folder)
-    files = {name: originals(path) for name, path in bid_paths(folder).items()}
+    files = bid_files(folder) if files is None else files
     ids = bid_ids({name: hashes_of(found) for name, found in files.items()}, history.bids)
     stands = standing(history.decisions)
     reviews = {name: Reviewed([each for each in stands if each.bid_id == ids[name]]) for name in files}
     submissions = {name: _submission(files[name], reviews[name], tender) for name in files}
     with Pool() as pool:
         intake = Intake(pool, cache.Cache(folder / cache.FOLDER), tender.parts, progress)
-        readings = intake.read(submissions)
+        read = intake.read(submissions)
+        readings = {name: [each for each in read[name] if (name, each.file) not in leaving_out] for name in files}
         bids = {name: reviews[name].bid(name, readings[name], tender) for name in files}
         bids = _with_quality(bids, readings, intake)
 

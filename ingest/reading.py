@@ -88,7 +88,7 @@ def read_content(
         problems += form.problems
     measurements: tuple[Measurement, ...] = attempt("benchmark results", lambda: read_measurements(document), ())
     quote, statements, marks = None, Statements(), Stamp()
-    if measurements and document.text:
+    if measurements and is_plain_log(document):
         statements = attempt("remarks", lambda: read_remarks(document), statements)
     else:
         quote = attempt("item tables", classified_quote, None)

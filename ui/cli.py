@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ui.commands import evaluate, rules, start
+from ui.commands import evaluate, lifecycle_after, lifecycle_before, rules, start
 
 # Exit status 2 means that there is no result; a result exits 0 whatever its verdicts.
 NO_RESULT = 2
@@ -17,8 +17,15 @@ for command in (
     start.demo,
     start.init,
     start.dashboard,
+    lifecycle_before.size,
+    lifecycle_before.template,
     evaluate.evaluate,
     evaluate.read,
+    lifecycle_before.questions,
+    lifecycle_after.diff,
+    lifecycle_after.accept,
+    lifecycle_after.archive,
+    lifecycle_after.verify,
     rules.rules,
     rules.explain,
 ):

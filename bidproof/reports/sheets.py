@@ -42,7 +42,12 @@ def address(row: int, column: int, fixed: bool = False) -> str:
     return f"${letters}${row + 1}" if fixed else f"{letters}{row + 1}"
 
 
-def _properties(style: str) -> dict[str, Any]:
+def paper_size(country: str) -> int:
+    """Excel's number for the country's paper: 1 is Letter and 9 is A4."""
+    return 1 if country in _LETTER_COUNTRIES else 9
+
+
+def style_properties(style: str) -> dict[str, Any]:
     return BASE | {key: value for name in style.split() for key, value in STYLES[name].items()}
 
 
@@ -73,7 +78,7 @@ class Book:
             extra = {"num_format": money_format(currency, value, "cents" in names, flag)}
         key = (style, *extra.items())
         if key not in self._formats:
-            self._formats[key] = self.workbook.add_format(_properties(style) | extra)
+            self._formats[key] = self.workbook.add_format(style_properties(style) | extra)
         return self._formats[key]
 
     def finish(self) -> bytes:
@@ -157,7 +162,7 @@ class Sheet:
 
     def _pieces(self, cell: Cell, column: int) -> list[tuple[Cell, float]]:
         """The cell and the height it needs; several where its text is too long for one row."""
-        look = _properties(cell.style)
+        look = style_properties(cell.style)
         size = look["font_size"]
         if not isinstance(cell.value, str):
             return [(cell, size * 1.3 + 4)]
@@ -241,7 +246,7 @@ class Sheet:
         is_narrow = _PAGE_WIDTH[True] / (_POINTS_PER_DIGIT * sum(self.widths)) > _SMALLEST_SCALE
         upright = self.upright or (is_narrow and self._one_page_scale(True) > self._one_page_scale(False))
         (sheet.set_portrait if upright else sheet.set_landscape)()
-        sheet.set_paper(1 if book.country in _LETTER_COUNTRIES else 9)
+        sheet.set_paper(paper_size(book.country))
         sheet.set_margins(0.4, 0.4, 0.5, 0.65)
         sheet.center_horizontally()
         left, middle = (

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
@@ -88,7 +88,13 @@ def _field(value: object) -> object:
 
 
 def csv_text(evaluation: Evaluation, name: str) -> str:
-    """The same table as CSV. An apostrophe goes before any text that a spreadsheet would take for a formula."""
-    rows, text = _rows(evaluation, name), io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([TABLES[name], *([_field(value) for value in row] for row in rows)])
+    """The same table as CSV."""
+    rows = _rows(evaluation, name)
+    return as_csv(TABLES[name], rows)
+
+
+def as_csv(headers: Sequence[str], rows: Sequence[Row]) -> str:
+    """An apostrophe goes before any text that a spreadsheet would take for a formula."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([headers, *([_field(value) for value in row] for row in rows)])
     return text.getvalue()

@@ -1,0 +1,224 @@
+"""One ZIP that holds a whole tender and can be read without bidproof. Of a sealed file it holds only the hash."""
+
+import hashlib
+import io
+import json
+import platform
+import re
+import sqlite3
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from datetime import datetime
+from functools import partial
+from importlib import metadata, resources
+from pathlib import Path
+from typing import IO
+
+import rules
+from bidproof import store
+from bidproof.evaluating import BIDS, bid_files, evaluate_folder
+from bidproof.exports import REPORTS
+from bidproof.files import safe_name
+from bidproof.intake import Original, Progress
+from bidproof.lifecycle.manifest import HASHES, MANIFEST, RESULT, TENDER, ArchivedFile, Manifest
+from bidproof.output import evaluation_json
+from bidproof.reports.sealed import without_sealed_prices
+from bidproof.reports.tables import as_csv
+from bidproof.tender_file import FILE, load_tender
+from bidproof.workers import Failure, Pool
+from domain.base import BidproofError
+from domain.evaluation import EvaluatedBid, Evaluation
+
+_CHUNK = 2**20
+_CHANGED = "The tender changed while it was being archived. Try again."
+
+
+class _Packer:
+    def __init__(self, archive: zipfile.ZipFile, created: datetime) -> None:
+        self._archive, self._created = archive, created
+        self.hashes: dict[str, str] = {}
+
+    def add(self, name: str, content: bytes | str | IO[bytes]) -> str:
+        """Returns the name as kept, which unpacks on any system and differs from the rest in more than case."""
+        taken, name = {each.casefold() for each in self.hashes}, "/".join(map(_portable, name.split("/")))
+        while name.casefold() in taken:
+            name = re.sub(r"(\.\w+)?$", r"_\1", name, count=1)
+        content = content.encode() if isinstance(content, str) else content
+        source, digest = io.BytesIO(content) if isinstance(content, bytes) else content, hashlib.sha256()
+        info = zipfile.ZipInfo(name, self._created.timetuple()[:6])
+        info.compress_type, info.external_attr = zipfile.ZIP_DEFLATED, 0o100644 << 16
+        with self._archive.open(info, "w", force_zip64=not isinstance(content, bytes) and _is_huge(source)) as entry:
+            while chunk := source.read(_CHUNK):
+                digest.update(chunk)
+                entry.write(chunk)
+        self.hashes[name] = digest.hexdigest()
+        return name
+
+
+def _is_huge(stream: IO[bytes]) -> bool:
+    size = stream.seek(0, io.SEEK_END)
+    stream.seek(0)
+    return size > zipfile.ZIP64_LIMIT // 2
+
+
+def _portable(part: str) -> str:
+    try:
+        return safe_name(part)
+    except BidproofError:
+        return "_"
+
+
+def pack(folder: Path, stream: IO[bytes], created: datetime, progress: Progress | None = None) -> Manifest:
+    """`created` is in UTC."""
+    files = bid_files(folder)
+    evaluation = evaluate_folder(folder, progress, files=files)
+    with zipfile.ZipFile(stream, "w") as archive:
+        packer = _Packer(archive, created)
+        packer.add(f"{TENDER}/{FILE}", (folder / FILE).read_bytes())
+        if (folder / store.FILE).exists():
+            packer.add(f"{TENDER}/{store.FILE}", _database(folder))
+        decisions = tuple(each.decision for each in evaluation.decisions)
+        if (
+            load_tender(folder).model_dump() != evaluation.tender.model_dump()
+            or store.history(folder).decisions != decisions
+        ):
+            raise BidproofError(_CHANGED)
+        bids = {bid.name: tuple(_originals(packer, bid, files[bid.name])) for bid in evaluation.bids}
+        manifest = Manifest(tender=evaluation.tender.name, created=created, versions=versions(), bids=bids)
+        for name, content in _records(evaluation, manifest):
+            packer.add(name, content)
+        packer.add(HASHES, "".join(f"{digest}  {name}\n" for name, digest in sorted(packer.hashes.items())))
+    return manifest
+
+
+def versions() -> dict[str, str]:
+    """Of bidproof, Python, and each library that bidproof asks for."""
+    found = {"bidproof": metadata.version("bidproof"), "python": platform.python_version()}
+    for requirement in metadata.requires("bidproof") or ():
+        name = re.split(r"[^\w.-]", requirement)[0]
+        with suppress(metadata.PackageNotFoundError):
+            found[name] = metadata.version(name)
+    return found
+
+
+def _database(folder: Path) -> bytes:
+    """As it stands between two decisions, even while someone is making one."""
+    with closing(sqlite3.connect(folder / store.FILE, timeout=store.WAIT_SECONDS)) as connection:
+        return connection.serialize()
+
+
+def _originals(packer: _Packer, bid: EvaluatedBid, found: Sequence[Original]) -> Iterator[ArchivedFile]:
+    sealed = {receipt.file for receipt in bid.files if receipt.status == "sealed"}
+    for original in found:
+        entry = ArchivedFile(file=original.file, sha256=original.sha256, size=original.size, refusal=original.refusal)
+        is_loose = original.path.parent.name == BIDS and original.file == bid.name
+        home = f"{TENDER}/{BIDS}" if is_loose else f"{TENDER}/{BIDS}/{bid.name}"
+        # A file that is too large to read has no "sealed" receipt, but lies in the envelope all the same.
+        if original.file in sealed or (bid.sealed and original.refusal and original.size):
+            yield entry.model_copy(update={"sealed": True, "sha256": original.sha256 or hash_of(original.path)})
+        elif any(file.startswith(f"{original.file}/") for file in sealed):
+            yield entry.model_copy(update={"holds_sealed": True})
+            yield from _members(packer, bid, original, home)
+        elif original.sha256 or original.size:
+            with original.path.open("rb") as content:
+                path = packer.add(f"{home}/{original.file}", content)
+            if original.sha256 not in ("", packer.hashes[path]):
+                raise BidproofError(_CHANGED)
+            yield entry.model_copy(update={"path": path, "sha256": packer.hashes[path]})
+        else:
+            yield entry
+
+
+def hash_of(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _members(packer: _Packer, bid: EvaluatedBid, container: Original, home: str) -> Iterator[ArchivedFile]:
+    """A vendor's ZIP that holds both envelopes is withheld, and its technical files are kept one by one."""
+    receipts = [each for each in bid.files if each.file.startswith(f"{container.file}/")]
+    sealed = [each.file for each in receipts if each.status == "sealed"]
+    # An e-mail is a file of the bid too, but holds its attachments; and what could not be opened may hold anything.
+    wanted = [
+        each.file
+        for each in receipts
+        if each.status not in ("sealed", "unread") and not any(file.startswith(f"{each.file}/") for file in sealed)
+    ]
+    with Pool() as pool:
+        [(_, contents)] = pool.run([partial(unpacked, container.path, container.file, wanted)])
+    if isinstance(contents, Failure):
+        raise BidproofError(f"{container.file} could not be unpacked for the archive. {contents.cause}")
+    for each in receipts:
+        yield ArchivedFile(
+            file=each.file,
+            sha256=each.sha256,
+            size=each.size,
+            path=packer.add(f"{home}/{each.file}", contents[each.file]) if each.file in contents else "",
+            sealed=each.file not in contents,
+            within=container.file,
+            refusal=each.reason if each.status == "unread" else "",
+        )
+
+
+def unpacked(path: Path, file: str, wanted: Sequence[str]) -> dict[str, bytes]:
+    """A worker's job, since a vendor's archive is untrusted."""
+    from ingest.formats import unpack
+
+    return {member.file: member.data for member in unpack(file, path.read_bytes()) if member.file in wanted}
+
+
+def _records(evaluation: Evaluation, manifest: Manifest) -> Iterator[tuple[str, bytes | str]]:
+    tender = evaluation.tender
+    yield "README.txt", _readme(evaluation, manifest)
+    yield MANIFEST, manifest.model_dump_json(indent=1, exclude_defaults=False)
+    yield RESULT, json.dumps(evaluation_json(evaluation), indent=1, ensure_ascii=False)
+    yield "decisions.csv", _decisions(without_sealed_prices(evaluation)).encode("utf-8-sig")
+    for name, make in REPORTS.items():
+        yield f"reports/{name}", make(evaluation)
+    yield "basis/tender.json", tender.model_dump_json(indent=1)
+    yield "basis/catalogue.json", tender.parts.model_dump_json(indent=1, exclude_none=True)
+    yield "basis/rules.txt", "\n\n\n".join(rules.explain(rule.name, tender) for rule in rules.declared(tender)) + "\n"
+
+
+def _decisions(evaluation: Evaluation) -> str:
+    rows = [
+        (
+            each.decision.number,
+            each.decision.when.isoformat(),
+            each.decision.who,
+            "sign-in" if each.decision.verified else "typed",
+            each.bid,
+            each.summary,
+            each.decision.reason,
+            each.state,
+        )
+        for each in evaluation.decisions
+    ]
+    return as_csv(("number", "when", "who", "name_from", "bid", "decision", "reason", "state"), rows)
+
+
+def withheld(manifest: Manifest) -> list[str]:
+    return [
+        f"{bid}: {each.file}"
+        for bid, files in manifest.bids.items()
+        for each in files
+        if each.sealed or each.holds_sealed
+    ]
+
+
+def _readme(evaluation: Evaluation, manifest: Manifest) -> str:
+    signers = ", ".join(each.decision.who for each in evaluation.sign_offs)
+    lines = "".join(f"  {each}\n" for each in withheld(manifest))
+    return (
+        (resources.files("bidproof.lifecycle") / "data" / "README.txt")
+        .read_text(encoding="utf-8")
+        .format(
+            tender=manifest.tender,
+            created=manifest.created,
+            version=manifest.versions["bidproof"],
+            recommendation=evaluation.ranking.recommendation,
+            state=f"The result was signed by {signers}." if signers else "The result is a draft: nobody had signed it.",
+            withheld=f"\nThese files were still sealed, so only their hashes are kept:\n{lines}" if lines else "",
+        )
+    )

@@ -1,0 +1,215 @@
+"""The clarification letter to one vendor, and the answer sheet that goes with it."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time
+
+import docx
+from docx.document import Document
+from docx.enum.text import WD_COLOR_INDEX
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Mm, Pt, RGBColor
+from docx.text.paragraph import Paragraph
+
+from bidproof.files import safe_name
+from bidproof.lifecycle import fields, form_sheets
+from bidproof.lifecycle.form_book import FormBook
+from bidproof.lifecycle.form_sheets import Part
+from bidproof.lifecycle.questions import Question, questions_for
+from bidproof.lifecycle.sections import Section
+from bidproof.reports.sheets import paper_size
+from bidproof.reports.styles import BASE, GREY, NAVY
+from bidproof.reports.text import clean, clip
+from domain.base import BidproofError
+from domain.evaluation import EvaluatedBid, Evaluation
+from domain.tender import Tender
+
+DISQUALIFIED = "A disqualified bid has failed a requirement, which its answers may not change."
+_PAPERS = {1: (215.9, 279.4), 9: (210, 297)}
+_LONGEST_QUOTE, _LONGEST_STEM = 220, 90
+_ABOUT = (
+    "The numbers are those of our letter. Give one figure in the unit shown, and leave empty what does not apply. "
+    'A reply such as "Complied" counts as no answer. Return this file as a workbook, not as a PDF or a scan.'
+)
+
+
+@dataclass(frozen=True)
+class Clarification:
+    tender: Tender
+    bid: EvaluatedBid
+    questions: Sequence[Question]
+    issued: date
+    reply_by: date | None
+    stem: str  # of its files' names; no other vendor's is the same
+
+    @classmethod
+    def for_all(cls, evaluation: Evaluation, issued: date, reply_by: date | None = None) -> list["Clarification"]:
+        if reply_by and reply_by < issued:
+            raise BidproofError(f"The date for replies, {reply_by}, has passed.")
+        tender, drafts = evaluation.tender, list[Clarification]()
+        for bid in sorted(evaluation.bids, key=lambda each: each.name):
+            stem = safe_name(f"{issued} {bid.name}".encode()[:_LONGEST_STEM].decode(errors="ignore"))
+            while any(stem.casefold() == each.stem.casefold() for each in drafts):
+                stem += "_"
+            drafts.append(cls(tender, bid, questions_for(tender, bid), issued, reply_by, stem))
+        return drafts
+
+    @property
+    def letter_name(self) -> str:
+        return f"{self.stem} letter.docx"
+
+    @property
+    def sheet_name(self) -> str:
+        return f"{self.stem} answer sheet.xlsx"
+
+    def files(self) -> dict[str, bytes]:
+        """By file name; none where there is nothing to ask."""
+        return {self.letter_name: letter(self), self.sheet_name: answer_sheet(self)} if self.questions else {}
+
+
+def overview(drafts: Sequence[Clarification]) -> Section:
+    rows = [
+        (
+            each.bid.name,
+            each.bid.standing.status,
+            str(len(each.questions)),
+            str(sum(q.mandatory for q in each.questions)),
+        )
+        for each in drafts
+    ]
+    notes = ["The letters are drafts: read each one, and complete what is highlighted."]
+    if any(each.questions and each.bid.standing.status == "disqualified" for each in drafts):
+        notes.append(DISQUALIFIED)
+    headers = ("Bidder", "Status", "Questions", "On requirements")
+    return Section("", (), headers, rows, headers[2:], notes)
+
+
+def clarification_json(asked: Clarification) -> dict[str, object]:
+    questions = [
+        {name: getattr(each, name) for name in ("finding", "title", "text", "mandatory", "clause")}
+        | {"where": [source.where for source in each.sources]}
+        for each in asked.questions
+    ]
+    files = [asked.letter_name, asked.sheet_name] if questions else []
+    return {"name": asked.bid.name, "files": files, "questions": questions}
+
+
+def answer_sheet(asked: Clarification) -> bytes:
+    book = FormBook(asked.tender, "Answer sheet")
+    details = [fields.detail("addressee", asked.bid.name), fields.detail("issued", str(asked.issued))]
+    parts: list[Part] = [("The bidder", "", [*details, fields.detail("date")])]
+    for number, question in enumerate(asked.questions, 1):
+        parts.append(
+            (
+                " ".join(filter(None, (f"{question.heading}.", question.text, _where(question)))),
+                str(number),
+                question.fields,
+            )
+        )
+    form_sheets.questions_sheet(book, parts, _ABOUT)
+    sheets = {name for question in asked.questions for name in question.sheets}
+    if "Racks" in sheets:
+        form_sheets.racks_sheet(book, equipment=[device.name for device in asked.bid.system.devices])
+    if "Fabric" in sheets:
+        form_sheets.fabric_sheet(book)
+    if "Acceptance" in sheets:
+        form_sheets.acceptance_sheet(book)
+    return book.finish()
+
+
+def _where(question: Question) -> str:
+    if not question.sheets:
+        return ""
+    return f"{'Also fill' if question.fields else 'Fill'} in the sheet {' and the sheet '.join(question.sheets)}."
+
+
+def letter(asked: Clarification) -> bytes:
+    document = _stationery(asked)
+    document.add_heading("Request for clarification", 1)
+    for label, text in (("To", asked.bid.name), ("Date", _long(asked.issued)), ("Tender", asked.tender.name)):
+        paragraph = document.add_paragraph()
+        paragraph.paragraph_format.space_after = Pt(0)
+        paragraph.paragraph_format.left_indent, paragraph.paragraph_format.first_line_indent = Mm(18), Mm(-18)
+        paragraph.add_run(f"{label}:\t").bold = True
+        paragraph.add_run(clean(text))
+    document.add_paragraph("Dear Sir or Madam,").paragraph_format.space_before = Pt(14)
+    opening = document.add_paragraph(
+        "To finish evaluating your bid we need your answer to each point below. Please enter your answers in the "
+        f"enclosed workbook, “{clean(asked.sheet_name)}”, and return it by "
+    )
+    _to_complete(opening, _long(asked.reply_by) if asked.reply_by else "", "date")
+    opening.add_run(".")
+    document.add_paragraph(
+        "Your answers may explain your bid, but may not change its price or substance. Where a requirement is left "
+        "unanswered, we cannot treat it as met. This letter is not an acceptance of your bid."
+    )
+    group = None
+    for number, question in enumerate(asked.questions, 1):
+        if question.mandatory != group:
+            group = question.mandatory
+            document.add_heading("Requirements of the tender" if group else "Other points", 2)
+        _write_question(document, number, question)
+    closing = document.add_paragraph("Yours faithfully,")
+    closing.paragraph_format.space_before, closing.paragraph_format.space_after = Pt(14), Pt(26)
+    closing.paragraph_format.keep_with_next = True
+    _to_complete(document.add_paragraph(), "", "name and position")
+    buffer = io.BytesIO()
+    document.save(buffer)
+    return buffer.getvalue()
+
+
+def _write_question(document: Document, number: int, question: Question) -> None:
+    paragraphs = [document.add_paragraph()]
+    paragraphs[0].add_run(clean(f"{number}.\t{question.heading}")).bold = True
+    paragraphs[0].paragraph_format.first_line_indent = Mm(-8)
+    paragraphs[0].paragraph_format.space_before = Pt(7)
+    paragraphs.append(document.add_paragraph(clean(f"{question.text} {_where(question)}".strip())))
+    notes = [f"We require: {question.required}."] if question.required else []
+    for source in question.sources:
+        words = clip(" ".join(source.text.split()), _LONGEST_QUOTE)
+        notes.append(f"Your bid: {source.where}" + (f": “{words}”" if words else "."))
+    for note in notes:
+        paragraphs.append(document.add_paragraph())
+        run = paragraphs[-1].add_run(clean(note))
+        run.font.size, run.font.color.rgb = Pt(9), RGBColor.from_string(GREY[1:])
+    for paragraph in paragraphs:
+        layout = paragraph.paragraph_format
+        layout.left_indent, layout.space_after = Mm(8), Pt(2)
+        layout.keep_with_next = paragraph is not paragraphs[-1]
+
+
+def _to_complete(paragraph: Paragraph, text: str, what: str) -> None:
+    """The text, or a highlighted gap that the sender cannot miss."""
+    run = paragraph.add_run(text or f"[{what}]")
+    run.bold = bool(text)
+    if not text:
+        run.font.highlight_color = WD_COLOR_INDEX.YELLOW
+
+
+def _stationery(asked: Clarification) -> Document:
+    document = docx.Document()
+    properties = document.core_properties
+    properties.title, properties.author, properties.comments = "Request for clarification", "", ""
+    properties.last_modified_by = ""
+    properties.created = properties.modified = datetime.combine(asked.issued, time())
+    section = document.sections[0]
+    section.page_width, section.page_height = map(Mm, _PAPERS[paper_size(asked.tender.country)])
+    section.left_margin = section.right_margin = Mm(24)
+    section.top_margin = section.bottom_margin = Mm(22)
+    for name, size in (("Normal", 10.5), ("Heading 1", 16), ("Heading 2", 12), ("Footer", 8)):
+        font = document.styles[name].font
+        font.name, font.size = BASE["font_name"], Pt(size)
+        if name.startswith("Heading"):
+            font.color.rgb = RGBColor.from_string(NAVY[1:])
+    spacing = document.styles["Normal"].paragraph_format
+    spacing.space_after, spacing.line_spacing = Pt(7), 1.05
+    footer = section.footer.paragraphs[0]
+    footer.add_run(f"Request for clarification, {_long(asked.issued)}, page ")
+    footer._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
+    return document
+
+
+def _long(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"

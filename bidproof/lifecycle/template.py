@@ -1,0 +1,73 @@
+"""The response workbook that goes out with the request."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import rules
+from bidproof.lifecycle import fields, form_sheets
+from bidproof.lifecycle.fields import Field
+from bidproof.lifecycle.form_book import FormBook
+from bidproof.lifecycle.form_sheets import Part
+from domain.finding import Envelope
+from domain.tender import Tender
+from ingest.forms.layout import asked_facts
+
+_ABOUT = (
+    "Answer for the base offer only, with one figure in the unit shown. Leave a question empty if it does not apply. "
+    'A reply such as "Complied" counts as no answer.'
+)
+_STEPS = (
+    "Fill in the other sheets, and return this file with your proposal as a workbook, not as a PDF or a scan.",
+    "Attach the log of any test whose result you give.",
+    "What you enter here is taken as your commitment, and prevails over the text of your proposal.",
+)
+_APART = "Give no price in this file. Prices go in the commercial workbook, in the commercial envelope."
+
+
+class Kind(NamedTuple):
+    purpose: str
+    envelopes: tuple[Envelope, ...]
+    about: str
+
+
+WORKBOOKS = {
+    "response.xlsx": Kind("Response", ("technical", "commercial"), "Questions, priced BOM, racks, fabric and tests."),
+    "response-technical.xlsx": Kind("Technical response", ("technical",), "Questions, BOM, racks, fabric and tests."),
+    "response-commercial.xlsx": Kind("Commercial response", ("commercial",), "The priced BOM and commercial terms."),
+}
+
+
+def workbook_names(tender: Tender) -> list[str]:
+    """A tender with two envelopes has a workbook for each."""
+    return [name for name, kind in WORKBOOKS.items() if (len(kind.envelopes) == 1) == tender.two_envelopes]
+
+
+def response(tender: Tender, name: str) -> bytes:
+    purpose, envelopes, _ = WORKBOOKS[name]
+    book, technical, priced = FormBook(tender, purpose), "technical" in envelopes, "commercial" in envelopes
+    if technical:
+        form_sheets.requirements_sheet(book, _STEPS if priced else (*_STEPS, _APART))
+    parts: list[Part] = [("The bidder", "", [fields.detail(name) for name in ("vendor", "date", "revision")])]
+    asked = [(heading, listed) for heading, listed in _topics(tender, envelopes) if listed]
+    parts += [(heading, str(number), listed) for number, (heading, listed) in enumerate(asked, 1)]
+    form_sheets.questions_sheet(book, parts, _ABOUT)
+    descriptions = form_sheets.bom_sheet(book, priced)
+    if technical:
+        form_sheets.racks_sheet(book, among=descriptions)
+        form_sheets.fabric_sheet(book)
+        form_sheets.acceptance_sheet(book)
+    return book.finish()
+
+
+def _topics(tender: Tender, envelopes: tuple[Envelope, ...]) -> Iterator[tuple[str, list[Field]]]:
+    for topic, keys in groupby(asked_facts(), lambda key: key.partition(".")[0]):
+        if ("commercial" if topic == "commercial" else "technical") in envelopes:
+            yield topic.capitalize(), fields.fact_fields(list(keys))
+    if "technical" in envelopes:
+        yield "Operation", [*fields.descriptions(tender).values(), fields.exclusions()]
+    own = [rule for rule in rules.declared(tender)[len(rules.declared()) :] if rule.manual and rule.severity_in(tender)]
+    yield (
+        "Further requirements",
+        [fields.explanation(rule.name, rule.question or rule.title) for rule in own if rule.envelope in envelopes],
+    )

@@ -1,0 +1,27 @@
+"""An answer sheet comes after the closing by its nature. It is a late change only where it changes the bid."""
+
+from collections.abc import Sequence
+
+from domain.facts import SURE, Claim
+from ingest.reading import Reading
+from ingest.resolve import agree
+
+
+def only_clarifies(sheet: Reading, bid: str, current: Sequence[Reading], claims: Sequence[Claim]) -> bool:
+    """Whether it was issued to this bidder, and only fills gaps or picks a value that the bid already gave.
+
+    `current` holds the bid's files, oldest first, and `claims` all that they say.
+    """
+    if not sheet.addressee or sheet.addressee != bid or sheet.lines or sheet not in current:
+        return False
+    earlier = current[: current.index(sheet)]
+    for schedule in ("racks", "port_map"):
+        if getattr(sheet.statements, schedule) and any(getattr(each.statements, schedule) for each in earlier):
+            return False
+    files = {each.file for each in earlier}
+    said = [claim for claim in claims if claim.confidence >= SURE and claim.source and claim.source.file in files]
+    for answer in sheet.statements.claims:
+        before = [claim for claim in said if claim.key == answer.key and claim.origin != "catalogue"]
+        if before and not any(agree(answer, claim) for claim in before):
+            return False
+    return True

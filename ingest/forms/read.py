@@ -1,0 +1,108 @@
+"""Tell a form by its content, read its sheets, and hand the vendor's own additions to the general readers."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from domain.catalogue import Catalogue
+from domain.source import Problem
+from domain.statements import Statements
+from ingest.bom import Quote
+from ingest.document import Block, Document, Paragraph, Place, Table
+from ingest.forms.answers import read_answers
+from ingest.forms.bom import read_bom
+from ingest.forms.layout import SheetName, layout
+from ingest.forms.rows import Filled, Row, headings, rows_under
+from ingest.forms.schedules import read_port_map, read_racks, read_tests
+from ingest.reading import Reading
+from ingest.stamp import Stamp, stamp
+
+_MARK_ROWS = 8
+
+
+@dataclass(frozen=True)
+class Form:
+    rest: Document  # what is not the form, such as a sheet that the vendor added
+    stamp: Stamp
+    quote: Quote | None
+    statements: Statements
+    problems: tuple[Problem, ...]
+    addressee: str  # of an answer sheet
+
+    def joined(self, rest: Reading) -> Reading:
+        """The reading of the whole file, given that of the vendor's additions."""
+        problems = rest.problems
+        if self.quote and rest.lines:
+            message = "It lists items both on the form's BOM sheet and on another. Only the BOM sheet is counted."
+            problems += (Problem(file=rest.file, message=message, source=rest.lines[0].source),)
+        own = {"stamp": self.stamp, "quote": self.quote or rest.quote, "addressee": self.addressee}
+        return rest.model_copy(update={**own, "statements": self.statements + rest.statements, "problems": problems})
+
+
+def read_form(document: Document, catalogue: Catalogue, sent: date | None = None) -> Form | None:
+    """None where the document is not one of the buyer's forms."""
+    if not any(map(_is_marked, document.blocks)):
+        return None
+    problems: list[Problem] = []
+    sheets: defaultdict[SheetName, Filled] = defaultdict(Filled)
+    rest: list[Block] = []
+    for block in document.blocks:
+        if isinstance(block, Table) and (found := headings(block)):
+            name, top, columns = found
+            sheets[name].rows += rows_under(document, block, top, columns, problems)
+            sheets[name].above += block.rows[:top]
+        elif isinstance(block, Table) and _is_marked(block):
+            message = "A sheet of the form was not read, because its column headings have been changed."
+            source = document.source(block.place)
+            problems.append(Problem(file=document.file, message=message, kind="partly-read", source=source))
+        else:
+            rest.append(block)
+    if not sheets and not problems:
+        return None
+    statements = (
+        read_answers(sheets["Questions"].rows)
+        + read_racks(sheets["Racks"].rows)
+        + Statements(
+            port_map=tuple(read_port_map(sheets["Fabric"].rows)), tests=tuple(read_tests(sheets["Acceptance"].rows))
+        )
+    )
+    quote = read_bom(document, sheets["BOM"], catalogue, problems)
+    if quote is None and statements == Statements():
+        problems.append(Problem(file=document.file, message="It is the buyer's form, with nothing filled in."))
+    details = _details(sheets["Questions"].rows)
+    return Form(
+        rest=replace(document, blocks=tuple(rest), text=""),
+        stamp=_stamp(document, details, sent),
+        quote=quote,
+        statements=statements,
+        problems=tuple(dict.fromkeys(problems)),
+        addressee=details.get("form.addressee", ""),
+    )
+
+
+def _is_marked(block: Block) -> bool:
+    if isinstance(block, Table):
+        return any(cell.text.startswith(layout().mark) for cells in block.rows[:_MARK_ROWS] for cell in cells)
+    return block.text.startswith(layout().mark)
+
+
+def _details(rows: Sequence[Row]) -> dict[str, str]:
+    return {row.text("code"): row.text("answer") for row in rows if row.text("code").startswith("form.")}
+
+
+def _stamp(document: Document, details: Mapping[str, str], sent: date | None) -> Stamp:
+    """The form's own wording says nothing of its date or revision, so only the entries for those are looked at."""
+
+    def stamped(*lines: str) -> Stamp:
+        return stamp(replace(document, blocks=tuple(Paragraph(line, Place()) for line in lines), text=""), sent)
+
+    revision = details.get("form.revision", "")
+    own = stamped(f"Date: {details.get('form.date', '')}", f"Revision {revision}" if revision else "")
+    whole = stamp(document, sent)
+    if not details.get("form.addressee"):
+        return own.model_copy(update={"words": whole.words, "sketch": whole.sketch})
+    # An answer sheet cannot be older than its letter. It has no sketch, so that no later round supersedes it.
+    issued = stamped(f"Date: {details.get('form.issued', '')}").dates
+    dates = tuple(day for day in own.dates if not issued or day >= issued[0]) or issued
+    return Stamp(dates=dates, amends=True, words=whole.words)
