@@ -246,13 +246,13 @@ def cabling_readings(case: Case, fabric: Topology) -> list[Reading]:
     ends, tiers = 2 if fabric.is_pair else 1, 2 if fabric.cores else 1
 
     def uplinks(have: Supply) -> dict[str, float]:
-        """A list that does not even link the servers is incomplete, and shows nothing about the uplinks."""
+        """A list that links no more than the servers is incomplete, and shows nothing about the uplinks."""
         limits = {}
-        if have.cables >= hosts:
+        if have.cables > hosts:
             limits["cables"] = (have.cables - hosts) / tiers
         elif have.uplink_cables:
             limits["cables"] = have.uplink_cables / tiers
-        if have.modules and have.fibres and have.switch_ends >= hosts:
+        if have.modules and have.fibres and have.switch_ends > hosts:
             limits["optics"] = (have.switch_ends - hosts) / 2 / tiers
         return limits
 
@@ -261,7 +261,7 @@ def cabling_readings(case: Case, fabric: Topology) -> list[Reading]:
         return Reading(_ratio(hosts, links * ends), because, round(links * speed / up_speed), proves, firm)
 
     case.cite(*(part.source for part in parts))
-    whole = bom_is_whole(case)
+    whole = bom_is_whole(case) and bool(fabric.switches or fabric.leaves)
     at_best = uplinks(supply(parts, speed, up_speed, generous=True))
     readings = [reading(what, links, False, whole) for what, links in at_best.items()]
     # Parts that may belong to another network can show a shortage, but never that there are enough.

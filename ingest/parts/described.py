@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from domain.catalogue import Catalogue
 from ingest.parts import figures, phrases, roles
 from ingest.parts.item import COMPONENTS, UNITS, Item, is_spare
 from ingest.parts.roles import INTANGIBLE, SERVERS
-from ingest.parts.vocabulary import plain, says
+from ingest.parts.vocabulary import cue, plain, says
 
 MOST_IN_A_SERVER = 10  # of one component; a larger count in a list is that of all the servers
 
@@ -18,7 +19,8 @@ def in_prose(row: Item, catalogue: Catalogue) -> Iterator[Item]:
     if row.role in INTANGIBLE - {"service"} or row.count is None:
         return
     found = [(detail, phrase) for detail in row.line.details for phrase in phrases.in_detail(detail)]
-    if row.count == 1 and row.role in ("switch", "other", "cable", "optic", "gpu-server", "rack") and not found:
+    is_lot = row.count == 1 and row.role in ("switch", "other", "cable", "optic", "gpu-server")
+    if (is_lot or row.role == "rack") and not found:
         found = [(row.line.title, phrase) for phrase in _listed_in_lot(row, catalogue)]
     for detail, phrase in found:
         role = roles.role_of(phrase.text, "", catalogue)
@@ -29,7 +31,7 @@ def in_prose(row: Item, catalogue: Catalogue) -> Iterator[Item]:
             role = "part"  # a remark about the row, not one more unit
         if role in ("gpu", "optic", "cable") and phrase.count is None and not _is_listed(phrase, role, row, catalogue):
             role = "part"
-        role = "adapter" if role == "other" and row.role in SERVERS and _names_ports(phrase) else role
+        role = "adapter" if role == "other" and row.role in SERVERS | {"rack"} and _names_ports(phrase) else role
         item = Item(
             row.line,
             f"{phrase.text} ({phrase.label})" if phrase.label else phrase.text,
@@ -45,7 +47,12 @@ def in_prose(row: Item, catalogue: Catalogue) -> Iterator[Item]:
 
 def _listed_in_lot(row: Item, catalogue: Catalogue) -> list[phrases.Phrase]:
     """ "Fabric kit: 2 x QM9700, 32 x cables". Numbers of ports within one switch's description are no list."""
-    listed = [phrase for phrase in phrases.in_description(row.text) if phrase.count]
+    text = cue("purpose").split(row.text)[0] if row.role == "rack" else row.text
+    listed = [phrase for phrase in phrases.in_description(text) if phrase.count]
+    # In "16 nodes, each with 8 GPUs" the nodes are GPU servers.
+    for at, (first, second) in enumerate(pairwise(listed)):
+        if [roles.role_of(each.text, "", catalogue) for each in (first, second)] == ["server", "gpu"]:
+            listed[at] = replace(first, text=f"gpu {first.text}")
     units = [
         p
         for p in listed
@@ -62,7 +69,7 @@ def _extended(listed: list[phrases.Phrase], units: list[phrases.Phrase], catalog
     extended, times = [], 1
     for phrase in listed:
         count, role = phrase.count or 0, roles.role_of(phrase.text, "", catalogue)
-        if phrase in units or role not in COMPONENTS:
+        if phrase in units or not (role in COMPONENTS or _names_ports(phrase)):
             times = count if role == "gpu-server" else 1
         elif count <= MOST_IN_A_SERVER:
             phrase = replace(phrase, count=count * times)

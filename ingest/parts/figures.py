@@ -13,7 +13,7 @@ _GENERATIONS = {"xdr": 800, "ndr": 400, "hdr": 200, "edr": 100}
 _RATE = (
     r"(?:(?:\d{1,3}/){0,3}(800|400|200|100|50|40|25|10|1)[ -]?"
     r"(?:g(?:b(?:e|ps|it(?:/s)?|/s|ase-?\w*)?|ig(?:abit|e)?|e|t)?)"
-    r"|[xnhe]dr[ -]?([1248]00)(?![\d.])|(1[.,]6) ?t(?:b(?:ps|/s)?)?)(?![a-z])"
+    r"|(?:[xnhe]dr[ -]?|[oq]sfp)([1248]00)(?![\d.])|(1[.,]6) ?t(?:b(?:ps|/s)?)?)(?![a-z])"
 )
 _SPEED = re.compile(rf"(?<![\d.,]){_RATE}")
 _GENERATION = re.compile(r"(?<![a-z])([xnhe]dr)(?![a-z])")

@@ -28,6 +28,9 @@ def items_of(lines: Sequence[Line], catalogue: Catalogue, *, classified: bool) -
     _find_unnamed_servers(rows)
     _extend_counts(rows)
     items = [item for row in rows for item in (row, *in_prose(row, catalogue), *in_description(row, catalogue))]
+    if any(row.role == "gpu-server" and row.working for row in rows):
+        # A rack's row then only says where the devices of other rows go.
+        items = [item for item in items if not (item.quote and item.parent and item.parent.role == "rack")]
     place_parts(items, catalogue)
     for item in items:
         if not item.line.corrected or item.quote:

@@ -101,10 +101,17 @@ def tier_split(switch: Item) -> dict[Tier, int]:
     for match in re.finditer(rf"{figures.COUNT} ?x? (?:as |als )?([a-z-]+)", text):
         if tier := tier_named(match[2]):
             split[tier] = figures.count_of(match[1])
-    if sum(split.values()) != switch.installed:
+    if len(split) < 2:
         after = re.findall(r"([a-z]+)(?: switch(?:es)?)?(?: ?x ?|: ?| ?= ?| \()(\d{1,3})\b", text)
         split = {tier: int(count) for word, count in after if (tier := tier_named(word))}
-    return split if len(split) > 1 and sum(split.values()) == switch.installed else {}
+    # A lot's quantity is 1, whatever it holds.
+    return split if len(split) > 1 and switch.installed in (1, sum(split.values()) + storage_share(switch)) else {}
+
+
+def storage_share(switch: Item) -> int:
+    """The 2 of "8 switches (4 leaf, 2 spine, 2 storage)"."""
+    match = re.search(rf"{figures.COUNT} ?x? (?:for |as )?(?:the )?storage", switch.text)
+    return figures.count_of(match[1]) if match and says("leaf", switch.text) else 0
 
 
 def _stated_network(item: Item, catalogue: Catalogue) -> Network | None:
@@ -112,6 +119,8 @@ def _stated_network(item: Item, catalogue: Catalogue) -> Network | None:
         return "storage" if item.owner.role == "storage" else "in-band"
     if item.role == "cable" and says("twisted_pair", item.text):
         return None
+    if item.role == "switch" and storage_share(item) and tier_split(item):
+        return "compute"
     text = item.text
     if item.role in ("optic", "cable") and says("leaf", text):
         text = re.sub(r"server ?(/|and|&) ?storage", "server", text)

@@ -26,6 +26,8 @@ def _assign_owners(items: list[Item], catalogue: Catalogue) -> None:
         if unit and unit.line.source.file != item.line.source.file:
             unit = None
         above = _unit_above(item)
+        if item.role in COMPONENTS and unit and unit.quote and unit.parent is item.parent and unit.role in SERVERS:
+            above = unit  # it follows a server in the same list
         if item.role in UNITS:
             whole = above or unit
             if whole and _is_part_of(item, whole, catalogue):

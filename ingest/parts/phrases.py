@@ -8,7 +8,7 @@ from ingest.parts.figures import COUNT, count_of
 from ingest.parts.vocabulary import plain
 
 _BREAK = re.compile(
-    r"[,;:](?!\d)|(?<!nos)(?<!pcs)(?<! no)(?<!incl)\. | [+&] | - |\|"
+    r"[,;:](?!\d)|(?<!nos)(?<!pcs)(?<! no)(?<!incl)\. | [+&] | [-/] |\|"
     r"| (?:with|having|comprising|w/|c/w|and|plus|incl\.?|including|mit|und|met|en|avec|et) "
     r"|(?<=[a-z)]) (?=\d{1,2} ?x (?!\d{2,3} ?g(?:be|b/s)?\b))"
 )
@@ -21,7 +21,11 @@ _LEADING_COUNT = re.compile(
     rf"^[-*•·\s]*(?:qty\.?:? ?)?(?:[a-z-]+ (?=\(\d))?[(\[]?{COUNT}"
     rf"(?:x?[)\]] ?(?:x )?| ?x ?| (?:nos?|pcs|stk|st|ea)\b\.? (?:of )?| (?!{_UNIT}))(?=\S)"
 )
-_TRAILING_COUNT = re.compile(r"(?:\((?:qty\.?:? ?|x ?)(\d{1,4})\)|\bqty\.?:? ?(\d{1,4})|- (\d{1,4}) (?:nos?|pcs)\.?)$")
+_TRAILING_COUNT = re.compile(
+    r"(?:\((?:qty\.?:? ?|x ?)(\d{1,4})\)|\bqty\.?:? ?(\d{1,4})|- (\d{1,4}) (?:nos?|pcs)\.?"
+    r"|(?<!pcie)(?<!gen\d)(?<!\.0) x ?(\d{1,2}))$"
+)
+_BRACKETED_LIST = re.compile(r"\(((?:[^(),/;]*(?:, | / |; )){2,20}[^(),/;]*)\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +41,7 @@ def counted(text: str, label: str = "") -> Phrase:
     if match := _LEADING_COUNT.match(text):
         return Phrase(count_of(match[1]), text[match.end() :], label)
     if match := _TRAILING_COUNT.search(text):
-        return Phrase(int(match[1] or match[2] or match[3]), text[: match.start()].strip(), label)
+        return Phrase(int(next(filter(None, match.groups()))), text[: match.start()].strip(), label)
     return Phrase(None, text.lstrip("-*•· "), label)
 
 
@@ -51,7 +55,16 @@ def pieces(text: str) -> list[str]:
 @lru_cache(maxsize=20_000)
 def in_description(text: str) -> tuple[Phrase, ...]:
     """The phrases of a plain description."""
-    return tuple(map(counted, pieces(text)))
+    return tuple(map(counted, pieces(_BRACKETED_LIST.sub(_opened, text))))
+
+
+def _opened(brackets: re.Match[str]) -> str:
+    """Brackets that list counted parts are a description themselves; others qualify the phrase before them."""
+    return (
+        f", {brackets[1]},"
+        if sum(counted(piece).count is not None for piece in pieces(brackets[1])) > 1
+        else brackets[0]
+    )
 
 
 def in_detail(detail: str) -> list[Phrase]:

@@ -161,8 +161,8 @@ def _is_whole_server(role: str, text: str, catalogue: Catalogue) -> bool:
         return False
     has_host, gpus = says("host", text), figures.gpus_in(text, catalogue) or 0
     if gpus or catalogue.gpu_families(text):
-        has_ports = gpus > 1 and bool(figures.ports_at_speed(text))
-        return has_host or height > 1 or has_ports or (role == "other" and gpus > 1)
+        has_more = bool(figures.ports_at_speed(text)) or len(_COUNTED_CONTENT.findall(text)) > 2
+        return has_host or height > 1 or (gpus > 1 and (has_more or role == "other"))
     return has_host and 0 < height < _RACK_HEIGHT and not text.startswith(("intel", "amd"))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from domain.facts import Claim
-from domain.statements import RackPlan, Rating, Statements
+from domain.statements import PortMapRow, RackPlan, Rating, Statements
 from ingest.document import Document
 from ingest.parts.joint import joint_roles
 from ingest.parts.vocabulary import plain
@@ -50,13 +50,16 @@ def _schedules(document: Document) -> Iterator[tuple[Grid, Statements]]:
         if elsewhere or priced:
             continue
         plans, rated = racks.schedule_in(grid) or ([], _ratings(grid))
-        turned = on_its_side(grid)
-        port_map = (
-            ports.port_map_in(grid) or ports.connections_in(grid) or (ports.port_map_in(turned) if turned else [])
-        )
+        port_map = _port_map(grid)
         claims = (*ports.link_claims(grid), *_total(grid, plans, rated))
         if plans or rated or port_map or claims:
             yield grid, Statements(claims=claims, ratings=tuple(rated), racks=tuple(plans), port_map=tuple(port_map))
+
+
+def _port_map(grid: Grid) -> list[PortMapRow]:
+    turned = on_its_side(grid)
+    upright = ports.port_map_in(grid) or ports.connections_in(grid) or ports.port_uses_in(grid)
+    return upright or (ports.port_map_in(turned) if turned else [])
 
 
 def _ratings(grid: Grid) -> list[Rating]:

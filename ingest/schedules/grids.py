@@ -19,7 +19,7 @@ _QUALIFIERS = ("maximum", "typical", "per_unit", "in_total", "not_a_draw", "down
 _ONLY_FIGURE = re.compile(r"[~<≤]? ?\d[\d.,' ]*(?:k?w|kva|kg|lbs?|r?u|he|btu/hr?|%)?(?: each)?")
 _SCHEDULE_WORD = re.compile(
     r"k?w\b|kva|watt|btu|power|draw|load|peak|max|typ|weight|rack|cab|position|schrank|kast|baie"
-    r"|up ?-?link|down|ports|links|cables|facing|spine|\bto\b"
+    r"|up ?-?link|down|ports|links|cables|facing|leaf|spine|switch|\bto\b"
     r"|leistung|verbr|vermogen|puissance|consom|gewicht|poids|\b[a-z]{1,3}-?0?1\b"
 )
 

@@ -14,6 +14,9 @@ from ingest.schedules.ratings import quantity_column
 from ingest.schedules.words import says
 
 _LONGEST_SEGMENT = 5  # words, as in "leaf switches to spine switches"
+_LINKS = r"(?<![\w.-])(\d{1,3})(?: ?x ?\d00 ?g\S*)? (?:ports? |links? )?"
+_LINKS_DOWN = re.compile(rf"{_LINKS}(?:down(?:links?)?|to (?:the )?(?:gpu )?(?:node|server|host)s?)\b")
+_LINKS_UP = re.compile(rf"{_LINKS}(?:up(?:links?)?|to (?:the )?spines?)\b(?! to each| per)")
 _PORT_RANGE = re.compile(r"(?:ports? |p|swp)?(\d{1,3}) ?(?:-|to) ?(?:p|swp)?(\d{1,3})(?![\dg])")
 
 
@@ -49,6 +52,29 @@ def port_map_in(grid: Grid) -> list[PortMapRow]:
                     up=sum(links or 0 for links, _ in upwards) if upwards else None,
                     down_gbit_s=down_speed,
                     up_gbit_s=upwards[0][1] if upwards else None,
+                    source=grid.source(row),
+                )
+            )
+    return found
+
+
+def port_uses_in(grid: Grid) -> list[PortMapRow]:
+    """A row for each leaf or for all alike, with a cell such as "32 down, 32 up"."""
+    quantity, found = quantity_column(grid), []
+    for row in () if _is_other_network(grid) else grid.rows:
+        name, text = text_of(row[0]), plain(" ; ".join(cell.text for cell in row[1:]))
+        down, up = (pattern.search(text) for pattern in (_LINKS_DOWN, _LINKS_UP))
+        if down and up and _tier(plain(name)) == "leaf" and _is_compute(plain(name)) and not says("in_total", text):
+            speeds = [next(iter(figures.speeds(each[0])), None) for each in (down, up)]
+            found.append(
+                PortMapRow(
+                    name=name,
+                    tier="leaf",
+                    count=(quantity is not None and whole_number(row[quantity])) or how_many(plain(name)),
+                    down=int(down[1]),
+                    up=int(up[1]),
+                    down_gbit_s=speeds[0],
+                    up_gbit_s=speeds[1],
                     source=grid.source(row),
                 )
             )

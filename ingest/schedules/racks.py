@@ -73,9 +73,10 @@ def _racks_as_rows(grid: Grid, rack: int) -> Schedule | None:
         return _by_rack(
             grid, rack, alike if quantity is None else quantity, [_matrix_row(grid, row, counted) for row in grid.rows]
         )
-    if contents is None or not any(_holds_devices(row[contents].text) for row in grid.rows):
+    counted = [index for index in counted if is_device(grid.headers[index])]
+    if contents is None or not (counted or any(_holds_devices(row[contents].text) for row in grid.rows)):
         return None
-    lists = [listed_in(row[contents].text) for row in grid.rows]
+    lists = [_matrix_row(grid, row, counted) + listed_in(row[contents].text) for row in grid.rows]
     with_counts = sum(bool(re.match(COUNT + r" ?x? ", plain(row[contents].text))) for row in grid.rows)
     if quantity is not None and 2 * with_counts < len(grid.rows):
         return _by_device(grid, rack, names or [contents], quantity)

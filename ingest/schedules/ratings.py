@@ -11,7 +11,7 @@ from ingest.parts.vocabulary import plain
 from ingest.schedules import words
 from ingest.schedules.contents import is_device, listed_in, scope_of
 from ingest.schedules.grids import Grid, PowerColumn, Row, power_columns, text_of, whole_number
-from ingest.schedules.words import says
+from ingest.schedules.words import Level, says
 
 FIELDS = {"maximum": "max_kw", "typical": "typical_kw", None: "unqualified_kw"}
 _FAR_MORE_THAN_A_RACK_KW = 2_500
@@ -70,7 +70,7 @@ def ratings_in(grid: Grid, *taken: int | None) -> list[Rating]:
     main = next((column.index for column in power if column.level == "maximum"), None)
     ratings = []
     for row, name, count in rows:
-        figures = _draws(row, count, totals)
+        figures = _draws(row, count, totals, _row_level(row))
         scope: str | None = "each"
         if not count and power:
             scope = "total" if all(totals.values()) else _scope(name, row, power) if quantity is None else "each"
@@ -83,13 +83,19 @@ def ratings_in(grid: Grid, *taken: int | None) -> list[Rating]:
     return ratings
 
 
+def _row_level(row: Row) -> Level | None:
+    """What a cell such as "Maximum" says of its row's draw."""
+    levels = {words.level_of(plain(cell.text)) for cell in row if len(cell.text) < 20} - {None}
+    return levels.pop() if len(levels) == 1 else None
+
+
 def _scope(name: str, row: Row, power: Sequence[PowerColumn]) -> str | None:
     if any(column.scope == "each" for column in power):
         return "each"
     return scope_of(plain(name), plain(" ".join([name, *(row[column.index].text for column in power)])))
 
 
-def _draws(row: Row, count: int | None, totals: dict[PowerColumn, bool]) -> dict[str, float]:
+def _draws(row: Row, count: int | None, totals: dict[PowerColumn, bool], level: Level | None) -> dict[str, float]:
     """A row's draws by the field of a rating: for one unit, unless there are only totals and no count."""
     draws = {}
     for column in sorted(totals, key=totals.__getitem__, reverse=True):  # a figure per unit beats a total
@@ -97,7 +103,7 @@ def _draws(row: Row, count: int | None, totals: dict[PowerColumn, bool]) -> dict
         if kw and (count or not totals[column] or all(totals.values())):
             kw = round(kw / (count or 1), 4) if totals[column] else kw
             if kw < _FAR_MORE_THAN_A_RACK_KW:
-                draws[FIELDS[column.level]] = kw
+                draws[FIELDS[column.level or level]] = kw
     return draws
 
 

@@ -1,8 +1,7 @@
 """Rack layouts and devices' draws that are written as sentences."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 
 from domain.source import Source
 from domain.statements import RackPlan, Rating
@@ -20,7 +19,7 @@ _WORTH_READING = re.compile(r"\d ?(?:k?W|kVA|[Ww]att)|[Rr]ack|RACK|[Cc]abinet|[S
 _SENTENCE_END = re.compile(r"(?<!\b(?:ax|ca|No|no|os|ox|cl|kl))\.\s+(?=[A-Z0-9])")
 _ID = r"[a-z]{0,3}-?\d{1,3}"
 _NAMED_RACKS = re.compile(
-    rf"\b{RACK_WORD}[ -]#?(?:{_ID}|[a-f]\b(?=:))"
+    rf"\b{RACK_WORD}[ -]#?(?:{_ID}|[a-f]\b(?=:| -| \(| (?:holds|takes|houses|has|carries)\b))"
     rf"(?:(?: ?[-,&] ?| (?:and|to|through|und|bis|en|t/m|et|a) ){_ID}(?! ?x\b))*"
     r"(?![\w.,]\d| ?(?:k?w|r?u|he|kg)\b)"
     rf"|\bthe (?:first|second|third|fourth|fifth|last)(?: {RACK_WORD}\b|(?= (?:holds|takes|houses|contains|has)\b))"
@@ -30,7 +29,7 @@ _COUNTED_RACKS = re.compile(
 )
 _EVERY_RACK = re.compile(rf"\b(?:each|every|jede[rs]|elke|iedere|chaque) (?:of the {COUNT} )?(?:[a-z-]+ )?{RACK_WORD}")
 _SERVERS = r"(?:[a-z0-9-]+ ){0,2}(?:servers?|nodes?|systems?|knoten|serveurs?|noeuds?)"
-_IN_A_RACK = rf"(?:per|to a|to each|in each|in every|share a|pro|je|par|/) ?(?:[a-z0-9]+ )?{RACK_WORD}\b"
+_IN_A_RACK = rf"(?:per|to a|to each|in each(?: of the)?|in every|share a|pro|je|par|/) ?(?:[a-z0-9]+ )?{RACK_WORD}\b"
 _PER_RACK = (
     re.compile(rf"(?P<count>{COUNT}) ?x? (?P<name>{_SERVERS}) {_IN_A_RACK}"),
     re.compile(rf"(?P<name>{_SERVERS})\b[a-z ,(]{{0,40}}?(?P<count>{COUNT}) {_IN_A_RACK}"),
@@ -40,6 +39,9 @@ _PER_RACK = (
 _LOAD = re.compile(
     r"(?:[(:=;,]| - | (?:for|at|totall?ing|drawing|and draws?)\b)[a-z .~]{0,40}?"
     rf"({words.NUMBER}) ?({words.UNIT})\b[^()\d]{{0,40}}\)?[ .,]*(?:and|und|en|et)?$"
+)
+_GOES_IN = re.compile(
+    r"^[ ,;]*and |(?: (?:go|goes|sits?|will|be|are|is|installed|placed|mounted|housed))* in(?:to)? .*$"
 )
 _LONGEST_LABEL = 70
 _LONGEST_SENTENCE = 700
@@ -110,9 +112,17 @@ def racks_in(sentence: str, source: Source) -> Iterator[tuple[RackPlan, list[Rat
     if says("not_the_offer", sentence):
         return
     subjects = list(_NAMED_RACKS.finditer(sentence))
-    for subject, following in pairwise([*subjects, None]):
-        assert subject is not None
-        rest = sentence[subject.end() : following.start() if following else None]
+    ends = [*(subject.start() for subject in subjects[1:]), None]
+    starts = [0, *(subject.end() for subject in subjects)]
+    comes_after = bool(subjects) and all(
+        re.search(r"\b(?:in|into) (?:each of )?$", sentence[: s.start()]) for s in subjects
+    )
+    for subject, start, end in zip(subjects, starts, ends, strict=False):
+        rest = sentence[subject.end() : end]
+        if comes_after:  # "three servers go in rack 1"; without "each", a count may be that of all the racks named
+            before = sentence[start : subject.start()]
+            is_clear = how_many(subject[0]) == 1 or "each" in before
+            rest = _GOES_IN.sub("", before).strip(" ,;") if is_clear else ""
         yield from _plan(subject[0], how_many(subject[0]), rest, source)
     if subjects:
         return
@@ -166,9 +176,11 @@ def ratings_in_sentence(sentence: str, source: Source) -> list[Rating]:
     )
     found: list[Rating] = []
     together = len(words.POWER.findall(body)) == 1 and len(joint_roles(body)) > 1
-    for clause in [body] if together else re.split(r"; |, (?:and )?| and (?=the|each|every|an? |\d)", body):
+    for clause in [body] if together else re.split(r"; |, (?:and )?| and (?=the|each|every|an? |\d[^,;]* per )", body):
         figures = list(words.POWER.finditer(clause))
         level = words.level_of(clause) or words.level_of(lead) or words.level_of(sentence)
+        if len(figures) == 2 and (both := _both_levels(clause, figures, source)):
+            found.append(both)
         name = _subject(clause.replace(figures[0][0], " ")) if len(figures) == 1 else ""
         if level and 0 < len(name) < 80:
             draw = {FIELDS[level]: words.kilowatts(*figures[0].groups())}
@@ -185,6 +197,15 @@ def ratings_in_sentence(sentence: str, source: Source) -> list[Rating]:
         if drawn and not re.search(r"gpu|compute|whole|entire|including", rating.name)
         if role in ("switch", "storage", "management", "cdu") or len(joint_roles(rating.name)) > 1
     ]
+
+
+def _both_levels(clause: str, figures: Sequence[re.Match[str]], source: Source) -> Rating | None:
+    """ "Each node draws 0.8 kW typically and 1.2 kW at most": the greater figure is the maximum."""
+    name = _subject(clause[: figures[0].start()])
+    if not (name and says("maximum", clause) and says("typical", clause)):
+        return None
+    typical, most = sorted(words.kilowatts(*figure.groups()) for figure in figures)
+    return Rating(name=name, max_kw=most, typical_kw=typical, scope=scope_of(name, clause), source=source)
 
 
 def _subject(clause: str) -> str:

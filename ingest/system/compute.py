@@ -199,7 +199,17 @@ def weaker_compute_claims(groups: Sequence[Group], items: Sequence[Item]) -> Ite
     name = row.match or (row.line.part if not row.quote else None) or phrases.pieces(row.name)[0][:80]
     yield from_rows("compute.server_model", name, row.source, "The GPU server's row in the BOM.", 0.85, "stated")
     cdus = [item for item in items if item.role == "cdu" and item.working]
-    if cdus and not any(item.role == "rear-door" for item in items):
+    loops = [item for item in items if item.role in ("plumbing", "rack") and item.working]
+    loops = [item for item in loops if says("direct_liquid", item.text) and not says("closed_loop", item.text)]
+    if any(item.role == "rear-door" for item in items):
+        return
+    if tanks := [
+        item for item in items if item.role in ("plumbing", "cdu") and item.working and says("immersion", item.text)
+    ]:
+        yield from_rows("compute.cooling", "immersion", tanks[0].source, "The offer has immersion tanks.", 0.8)
+    elif loops:
+        yield from_rows("compute.cooling", "direct-liquid", loops[0].source, "The offer has liquid-cooling parts.", 0.8)
+    elif cdus:
         yield from_rows(
             "compute.cooling", "direct-liquid", cdus[0].source, "The offer has coolant distribution units.", 0.8
         )

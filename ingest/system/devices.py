@@ -90,12 +90,15 @@ def _other(item: Item, catalogue: Catalogue) -> list[Known]:
     if is_switch and is_lot(item):
         return [Known(device.model_copy(update={"match": None}), name)]
     tiers = networks.tier_split(item) or ({item.tier: device.quantity} if item.tier else {})
+    shares: list[tuple[str, int, Name]] = [(tier, count, replace(name, tier=tier)) for tier, count in tiers.items()]
+    if len(tiers) > 1 and (count := networks.storage_share(item)):
+        shares.append(("storage", count, replace(name, network="storage")))
     return [
         Known(
-            device.model_copy(update={"name": f"{device.name} ({tier})", "quantity": count}),
-            replace(name, tier=tier, quantity=count),
+            device.model_copy(update={"name": f"{device.name} ({label})", "quantity": count, "network": its.network}),
+            replace(its, quantity=count),
         )
-        for tier, count in tiers.items()
+        for label, count, its in shares
     ] or [Known(device, name)]
 
 

@@ -22,9 +22,11 @@ def is_lot(switch: Item) -> bool:
     """A row that prices a whole network and does not count its switches."""
     if switch.installed is None:
         return True
+    if networks.tier_split(switch):
+        return False
     words = roles.head(switch.text)
-    several = switch.tier is None and says("leaf", words) and says("spine", words)
-    one_switch = switch.match or (says("one_switch", words) and not several)
+    several = says("leaf", switch.text) and says("spine", switch.text) and switch.tier is None
+    one_switch = (switch.match or says("one_switch", words)) and not several
     return switch.installed == 1 and (says("lot", switch.text) or not one_switch)
 
 
@@ -89,7 +91,7 @@ def _switch_counts(switches: Sequence[Item]) -> Iterator[Claim]:
         for tier, count in networks.tier_split(switch).items() or [(switch.tier, switch.installed or 0)]:
             tiers[tier] += count
     total = tiers.total()
-    working = " + ".join(f"{switch.installed} x {switch.match or switch.name[:50]}" for switch in switches)
+    working = " + ".join(f"{_counted(switch)} x {switch.match or switch.name[:50]}" for switch in switches)
     yield from_rows("fabric.switch_count", total, switches[0].source, f"{working}, in the compute fabric only.")
     if total == 1:
         yield from_rows("fabric.leaf_count", 1, switches[0].source, "A lone switch is one leaf.")
@@ -102,6 +104,10 @@ def _switch_counts(switches: Sequence[Item]) -> Iterator[Claim]:
         if tiers[tier]:
             row = next((switch for switch in switches if switch.tier == tier), switches[-1])
             yield from_rows(f"fabric.{tier}_count", tiers[tier], row.source, f"The BOM's {tier} switches.")
+
+
+def _counted(switch: Item) -> int | None:
+    return sum(networks.tier_split(switch).values()) or switch.installed
 
 
 def _technology(

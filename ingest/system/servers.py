@@ -120,6 +120,8 @@ def _group(server: Item, spares: int, catalogue: Catalogue) -> Group:
         group.family, group.gpu_row = _family(named[0], catalogue), named[0]
     elif entry and entry.gpu:
         group.family = catalogue.gpus[entry.gpu].family
+    elif len(in_heading := catalogue.gpu_families(server.line.section)) == 1:
+        group.family = in_heading[0]
     if group.count is None:
         return group
     if is_rack_scale(server, catalogue):
