@@ -8,10 +8,11 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property, reduce
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from ingest.pdf import engine
+from ingest.pdf import engine, spacing
 from ingest.pdf.engine import Colour
 from ingest.pdf.shapes import Rect, Span
 
@@ -27,6 +28,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
     | {"\x00": "\ufffd", "\u202f": " ", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 )
+_THOUSANDS = re.compile(r"\d{3}(?![\w-])")
 _BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|sfbx|-medi$|[-,]bd", re.IGNORECASE)
 _MONOSPACED = re.compile(rb"mono(?!type)|courier|consol|menlo|cmtt|typewriter", re.IGNORECASE)
 
@@ -90,14 +92,14 @@ def _face(font: int) -> tuple[bool, float]:
     return bold, engine.FLOATS[0] if known and 0.15 < engine.FLOATS[0] < 0.45 else 0.28
 
 
-def read_runs(page: Any) -> list[Run]:
-    """The page's text in drawing order, each run in the frame of its own direction."""
+def read_runs(page: Any, depths: dict[int, int]) -> list[Run]:
+    """The page's text in drawing order, each run in the frame of its own direction. `depths` number its objects."""
     text_page = page.get_textpage()
     try:
         handle = engine.address(text_page)
         text = _characters(text_page, handle)
         styles = _Styles(handle, page.get_bbox())
-        return _runs(text, handle, styles) if text.strip() else []
+        return _Words(text, handle, styles, depths).runs() if text.strip() else []
     finally:
         text_page.close()
 
@@ -139,42 +141,83 @@ def _boxes(handle: int, indexes: list[int]) -> list[float]:
     return room[:]
 
 
-def _runs(text: str, handle: int, styles: _Styles) -> list[Run]:
-    found = list(_words(text, handle, styles))
-    heads, tails = _boxes(handle, [word[0] for word in found]), _boxes(handle, [word[1] for word in found])
-    words = [text[first : last + 1] for first, last, _, _ in found]
-    if _ODD.search(text):
-        words = [_plain(word) for word in words]
-    starts, ends = _extents(heads, tails, [word[3].turn for word in found], styles)
-    gaps = [0.0, *[start - end for start, end in zip(starts[1:], ends, strict=False)], 0.0]
+class _Words:
+    """A page's words in drawing order, and what lies between them."""
 
-    def typed_space(at: int) -> bool:
-        before = found[at][0] - 1
-        return before >= 0 and text[before] in " \xa0" and engine.char_is_generated(handle, before) == 0
+    def __init__(self, text: str, handle: int, styles: _Styles, depths: dict[int, int]) -> None:
+        self.text, self.handle, self.depths = text, handle, depths
+        self.found = found = list(_words(text, handle, styles))
+        self.heads, tails = _boxes(handle, [word[0] for word in found]), _boxes(handle, [word[1] for word in found])
+        self.words = [text[first : last + 1] for first, last, _, _ in found]
+        if _ODD.search(text):
+            self.words = [_plain(word) for word in self.words]
+        self.starts, self.ends = _extents(self.heads, tails, [word[3].turn for word in found], styles)
+        self.gaps = [0.0, *[start - end for start, end in zip(self.starts[1:], self.ends, strict=False)]]
 
-    def is_space(at: int, style: Style) -> bool:
+    def runs(self) -> list[Run]:
+        cuts, seams = self._cuts()
+        runs, typed = [], []
+        for at, stop in zip(cuts, [*cuts[1:], len(self.found)], strict=False):
+            first, _, item, style = self.found[at]
+            size = _seen_size(style, self.heads[4 * at : 4 * at + 4])
+            words, starts, ends = self.words[at:stop], self.starts[at:stop], self.ends[at:stop]
+            span = Span(words, starts, ends, style.base, size, style.bold, first + 1)
+            if span.text.strip():
+                span.apart, span.spaced = at in seams, self._is_space(at, style)
+                runs.append(Run(span, style, item))
+                typed.append(self._follows_one_space(at))
+        for at, stop in reversed(spacing.stretched_lines([run.span for run in runs], typed) if any(typed) else []):
+            runs[at].span = reduce(Span.followed_by, [run.span for run in runs[at:stop]])
+            del runs[at + 1 : stop]
+        return runs
+
+    def _cuts(self) -> tuple[list[int], set[int]]:
+        """The words that start a run, and those of them that start a cell hard against the one before."""
+        cuts, close, current, usual, last_item = [], [], None, 0.0, 0
+        for at, ((_, _, item, style), gap) in enumerate(zip(self.found, self.gaps, strict=False)):
+            if style is not current and style != current:
+                cuts.append(at)
+                current, usual = style, 0.33 * style.size
+            elif not -usual <= gap <= usual and not self._is_space(at, style):
+                cuts.append(at)
+            elif item != last_item:
+                close.append(at)
+            last_item = item
+        untyped = [at for at in close if not self._follows_space(at) and not _THOUSANDS.match(self.words[at])]
+        # Some programs place every word by itself and write no spaces at all.
+        if not untyped or 2 * len(untyped) > len(self.found) - len(cuts):
+            return cuts, set()
+        seams = spacing.seams({at: (self.starts[at], self.words[at]) for at in untyped})
+        return sorted([*cuts, *seams]), seams
+
+    def _follows_space(self, at: int) -> bool:
+        """Whether the file holds a space before a word. pdfium also puts one of its own into any gap."""
+        first = self.found[at][0]
+        if not at or self.text[first - 1] not in " \xa0":
+            return False
+        if engine.char_is_generated(self.handle, first - 1) == 0:
+            return True
+        # It drops a space that is drawn by itself. Browsers draw letter by letter; Word ends each cell with one.
+        (_, last, head, _), (_, end, item, _) = self.found[at - 1 : at + 1]
+        tail = engine.char_object(self.handle, last)
+        if self.depths.get(item, 0) - self.depths.get(tail, 0) != 2:
+            return False
+        return bool(tail != head or engine.char_object(self.handle, end) != item or self._by_letter)
+
+    @cached_property
+    def _by_letter(self) -> bool:
+        return len(self.depths) > 2.2 * len(self.found)
+
+    def _follows_one_space(self, at: int) -> bool:
+        (_, last, _, before), (first, _, _, style) = self.found[at - 1], self.found[at]
+        return first == last + 2 and before.base == style.base and self._follows_space(at)
+
+    def _is_space(self, at: int, style: Style) -> bool:
         """Whether a gap parts two words of a phrase, rather than two cells."""
-        gap = gaps[at] / (style.size or 1)
+        gap = self.gaps[at] / (style.size or 1)
         if not 0.1 < gap < style.space + 0.45:
             return False
-        return abs(gap - style.space) < 0.08 or found[at][2] == found[at - 1][2] or typed_space(at)
-
-    cuts, current, usual = [], None, 0.0
-    for at, (_, _, _, style) in enumerate(found):
-        if style is not current and style != current:
-            cuts.append(at)
-            current, usual = style, 0.33 * style.size
-        elif not -usual <= gaps[at] <= usual and not is_space(at, style):
-            cuts.append(at)
-    runs = []
-    for at, stop in zip(cuts, [*cuts[1:], len(found)], strict=False):
-        first, _, item, style = found[at]
-        size = _seen_size(style, heads[4 * at : 4 * at + 4])
-        span = Span(words[at:stop], starts[at:stop], ends[at:stop], style.base, size, style.bold, first + 1)
-        span.spaced = is_space(at, style)
-        if span.text.strip():
-            runs.append(Run(span, style, item))
-    return runs
+        return abs(gap - style.space) < 0.08 or self.found[at][2] == self.found[at - 1][2] or self._follows_space(at)
 
 
 def _extents(

@@ -12,6 +12,7 @@ from ingest.pdf.draft import Draft, Strip, to_cell, to_row
 from ingest.pdf.lines import to_lines
 from ingest.pdf.marks import ENUMERATOR, is_figure
 from ingest.pdf.rows import Rows
+from ingest.pdf.rules import with_implied_walls
 from ingest.pdf.shapes import Layer, Line, Rect, Rule, Span, area, holds
 
 _TOUCH = 3.0
@@ -177,6 +178,7 @@ def _cells(level: list[Rule], upright: list[Rule]) -> list[Rect]:
 def _draft(layer: Layer, web: _Web, spans: list[Span]) -> Draft | None:
     if not web.verticals:
         return None
+    web = _Web(web.horizontals, with_implied_walls(web.horizontals, web.verticals, spans))
     xs, ys, boxes = _boxes(web)
     if len(xs) < 3:
         return None

@@ -88,7 +88,7 @@ def _is_overprint(first: Span, second: Span) -> bool:
 
 def _belongs(left: Span, right: Span) -> bool:
     gap = (right.x0 - left.x1) / max(left.size, right.size)
-    if -0.5 < gap < (1.05 if right.spaced else 0.33):
+    if not right.apart and -0.5 < gap < (1.05 if right.spaced else 0.33):
         return True
     if len(left.text) > 4 or gap < 0:
         return False

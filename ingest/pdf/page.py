@@ -35,7 +35,8 @@ class Reading:
 def read_page(document: Any, number: int) -> Reading:
     page = _load(document, number)
     try:
-        runs, graphics = read_runs(page), read_graphics(page)
+        graphics = read_graphics(page)
+        runs = read_runs(page, graphics.depths)
         shown = [run for run in runs if not run.style.invisible]
         if scans.is_garbled(shown):
             return _unusable_font(page, number)

@@ -10,6 +10,7 @@ from domain.source import Box
 from ingest.document import UnreadableError
 from ingest.pdf import engine, images
 from ingest.pdf.glyphs import DIAGONAL, read_runs
+from ingest.pdf.graphics import read_graphics
 from ingest.pdf.lines import to_lines
 from ingest.pdf.shapes import around, holds, transform
 
@@ -55,7 +56,7 @@ def _letters(text: str) -> str:
 def _narrowed(page: Any, box: Box, words: str) -> list[Box]:
     """A box for each line of `words`. Spaces and punctuation are ignored, since reading mends them."""
     wanted = _letters(words)
-    runs = read_runs(page) if wanted else []
+    runs = read_runs(page, read_graphics(page).depths) if wanted else []
     for turn in sorted({run.style.turn for run in runs} - {DIAGONAL}):
         to_view = engine.to_view(page, turn)
         text, owners = "", list[tuple[int, Box]]()

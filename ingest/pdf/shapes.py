@@ -29,6 +29,7 @@ class Span:
     bold: bool = False
     order: int = 0  # of drawing; 0 where unknown
     spaced: bool = False  # an ordinary space, rather than a jump, leads to it
+    apart: bool = False  # it starts a cell, however close the span before it is
     x0: float = field(init=False)
     x1: float = field(init=False)
     text: str = field(init=False)
@@ -56,7 +57,7 @@ class Span:
             words[seam - 1 : seam + 1] = [words[seam - 1] + words[seam]]
             del starts[seam], ends[seam - 1]
         bold = (self.bold or len(self.text) < 2) and (other.bold or len(other.text) < 2) and main.bold
-        return Span(words, starts, ends, main.base, main.size, bold, self.order, self.spaced)
+        return Span(words, starts, ends, main.base, main.size, bold, self.order, self.spaced, self.apart)
 
 
 @dataclass(slots=True)
