@@ -16,6 +16,8 @@ EVEN = 0.08
 # A claim less sure than this may be a fact, but it neither overrules nor contradicts a plainer one.
 FIRM = 0.75
 ROUNDING = 0.03
+# One document may give several of these, for parts of the order or kinds of fault. The longest counts.
+STAGED = ("commercial.delivery_weeks", "support.replacement_hours")
 MOST_RIVALS = 5
 MOST_SUGGESTIONS = 3
 
@@ -41,7 +43,7 @@ def resolve(claims: Iterable[Claim], tender: Tender | None, replaces: Replaces) 
         if not sure:
             resolution.suggestions += _distinct(offered)[:MOST_SUGGESTIONS]
             continue
-        current = _not_replaced(sure, replaces)
+        current = _without_exceeded_echoes(_not_replaced(sure, replaces), tender)
         kept = _pick(current)
         rivals = [claim for claim in _distinct(offered) if not agree(claim, kept)]
         resolution.facts[key] = Fact(**dict(kept), rivals=tuple(rivals[:MOST_RIVALS]))
@@ -74,9 +76,40 @@ def agree(one: Claim, other: Claim) -> bool:
             return first == second
 
 
+def _is_as_asked(claim: Claim, tender: Tender | None) -> bool:
+    asked = requirement(tender, claim.key) if tender else None
+    is_figure = isinstance(asked, int | float | Decimal) and not isinstance(asked, bool)
+    return is_figure and math.isclose(float(str(asked)), _magnitude(claim), rel_tol=0.001)
+
+
+def _without_exceeded_echoes(claims: list[Claim], tender: Tender | None) -> list[Claim]:
+    """Where one file gives the tender's own figure and a better one, the first is the requirement that it beats."""
+    sign = {"higher": 1, "lower": -1}.get(fact_keys()[claims[0].key].better or "", 0)
+    firm = _distinct([claim for claim in claims if claim.confidence >= FIRM and claim.origin == "prose"])
+
+    def is_exceeded(claim: Claim) -> bool:
+        # A stage that comes sooner does not beat the last one, unless the two stand side by side.
+        rivals = [other for other in firm if _same_file(claim, other)]
+        rivals = [other for other in rivals if claim.key not in STAGED or _same_row(claim, other)]
+        return any(sign * (_magnitude(other) - _magnitude(claim)) > 0 for other in rivals)
+
+    if fact_keys()[claims[0].key].type != "number":
+        return claims
+    return [
+        each for each in claims if not (each.origin == "prose" and _is_as_asked(each, tender) and is_exceeded(each))
+    ]
+
+
+def _same_file(one: Claim, other: Claim) -> bool:
+    return bool(one.source and other.source and one.source.file == other.source.file)
+
+
+def _same_row(one: Claim, other: Claim) -> bool:
+    return bool(one.source and other.source and one.source.text == other.source.text and " | " in one.source.text)
+
+
 def _doubt_an_echo(claim: Claim, tender: Tender | None) -> Claim:
-    asked = requirement(tender, claim.key) if tender and claim.may_echo else None
-    if not isinstance(asked, int | float | Decimal) or not math.isclose(asked, _magnitude(claim), rel_tol=0.001):
+    if not (claim.may_echo and _is_as_asked(claim, tender)):
         return claim
     note = "This is the tender's own figure, and nothing shows that the vendor offers it."
     return claim.model_copy(update={"confidence": min(claim.confidence, SURE - 0.1), "note": note})
@@ -152,6 +185,8 @@ def _contradicts(claim: Claim, kept: Claim) -> bool:
     # Several depots, two descriptions of one thing, or a milder kind of cooling can all be true at once.
     compatible = spec.type in ("countries", "text") or (spec.type == "choice" and spec.better)
     if compatible and kept.key not in ("compute.gpu_model", "commercial.currency"):
+        return False
+    if kept.key in STAGED and _same_file(claim, kept):
         return False
     if spec.type == "number" and math.isclose(_magnitude(claim), _magnitude(kept), rel_tol=ROUNDING):
         return False

@@ -13,14 +13,14 @@ from ingest.prose.rules.rates import UNPROVEN, names_a_tool
 from ingest.prose.rules.reading import Reading
 from ingest.prose.rules.terms import valid_until
 from ingest.prose.sentence import Sentence
-from ingest.prose.stance import OURS, from_structure, stance
+from ingest.prose.stance import OURS, from_structure, is_overshadowed, stance
 from ingest.prose.targets import value_for
 
 # Confidences. A passing mention, or what only the classifier sees, is a fact only if nothing plainer says otherwise.
 PLAIN, OF_A_LINE, PASSING, DOUBTFUL = 0.85, 0.76, 0.72, 0.5
 WORTH_SUGGESTING = 0.25
 # What the rules' view adds to the classifier's log-odds for a fact.
-VOTES = {"sure": 2.5, "unsure": 0.5, "silent": -0.5, "against": -2.0}
+VOTES = {"sure": 2.5, "unsure": 0.5, "silent": -0.5, "against": -1.5}
 # A long document has a hundred figures for each fact, so one reader alone must be much surer.
 VOTES_AT_LENGTH = {"sure": 2.5, "unsure": -0.5, "silent": -3.0, "against": -5.0}
 # The classifier has seen few tables, and a label says more than a sentence does.
@@ -50,7 +50,7 @@ def found_in(sentence: Sentence, short: bool, month_first: bool | None = None) -
             yield found
             yield from _implied(found, figure)
     for reading in (*wordings(sentence), *valid_until(sentence, month_first)):
-        yield Found(reading.key, reading.value, _confidence(reading), sentence, note=reading.note)
+        yield Found(reading.key, reading.value, _confidence(reading, sentence), sentence, note=reading.note)
 
 
 def _implied(found: Found, figure: Figure) -> Iterator[Found]:
@@ -64,8 +64,13 @@ def _implied(found: Found, figure: Figure) -> Iterator[Found]:
         yield found._replace(key=found.key.replace(one, other))
 
 
-def _confidence(reading: Reading) -> float:
-    return DOUBTFUL if not reading.sure else PASSING if reading.passing else PLAIN
+def _confidence(reading: Reading, sentence: Sentence) -> float:
+    """Of what the rules alone have read."""
+    if not reading.sure:
+        return DOUBTFUL
+    if is_overshadowed(sentence):
+        return DOUBTFUL if reading.passing else PASSING
+    return PASSING if reading.passing else PLAIN
 
 
 def _weighed(sentence: Sentence, figure: Figure, short: bool) -> Iterator[Found]:
@@ -79,7 +84,9 @@ def _weighed(sentence: Sentence, figure: Figure, short: bool) -> Iterator[Found]
     may_echo = not whose and (sentence.says("order") or sentence.form == "heading")
     for reading in read:
         if whose in OURS and reading.key and reading.key not in chances:
-            yield Found(reading.key, reading.value, _confidence(reading), sentence, figure, reading.note, may_echo)
+            yield Found(
+                reading.key, reading.value, _confidence(reading, sentence), sentence, figure, reading.note, may_echo
+            )
     if not chances or (whose not in OURS and from_structure(sentence, figure)):
         return
     votes = dict(VOTES if short else VOTES_AT_LENGTH)

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from domain.money import currency_of, parse_money
 from ingest.prose.lexicon import Cue
+from ingest.prose.places import places
 from ingest.prose.words import holds, vocabulary, word_class
 
 _DECIMAL_UNITS = {"kilowatt", "megawatt", "kva", "pb", "pib", "tb_s", "tib_s"}
@@ -55,15 +56,24 @@ def _currency(words: Sequence[str]) -> str | None:
 
 def _money(words: Sequence[str], at: int) -> Figure | None:
     end = at + 1
-    scale = vocabulary()["words"]["scales"].get(words[end].lower(), 1) if end < len(words) else 1
+    scales = vocabulary()["words"]["scales"]
+    scale = scales.get(words[end].lower(), 1) if end < len(words) else 1
     end += scale != 1
+    # "forty-two crore fifty lakh"
+    rest = (
+        scales.get("".join(words[end + 1 : end + 2]).lower(), scale)
+        if "".join(words[end : end + 1]).isdigit()
+        else scale
+    )
+    more = int(words[end]) * int(rest) if rest < scale else 0
+    end += 2 * bool(more)
     spans = [(at - 2, at), (at - 1, at), (end, end + 2), (end, end + 1)]
     named = [(a, b, code) for a, b in spans if a >= 0 and b <= len(words) and (code := _currency(words[a:b]))]
     value = number(words[at], "pb" if scale > 1000 else "")
     if not named or value is None:
         return None
     first, last, code = next((each for each in named if each[2].isalpha()), named[0])
-    amount = float(Decimal(str(value)) * Decimal(int(scale)))
+    amount = float(Decimal(str(value)) * Decimal(int(scale)) + more)
     return Figure("money", amount, code, min(first, at), max(last, end))
 
 
@@ -75,6 +85,8 @@ def _unit_after(lower: Sequence[str], units: Mapping[int, Cue], at: int) -> Cue 
             # "24 hours a day" says when, not how long.
             after = lower[unit.end : unit.end + 2]
             recurring = len(after) == 2 and after[0] in ("a", "per", "/") and holds(after[1:], "period")
+            if lower[position] == "go" and after[:1] in (["to"], ["in"], ["into"], ["up"], ["down"], ["on"]):
+                return None  # the English verb, not the French gigabyte
             return None if recurring and unit.name in ("hour", "day") else unit
         if lower[position] not in between and lower[position] not in ("+", ")"):
             break
@@ -129,41 +141,6 @@ def _size(unit: str) -> float:
     return float(vocabulary()["units"][unit]["size"])
 
 
-def _places(words: Sequence[str], countries: Sequence[Cue]) -> list[Figure]:
-    places: list[Figure] = []
-    for start, end, code, _ in countries:
-        name = words[end - 1]
-        if not name[0].isupper() or (len(name) == 2 and not name.isupper()):
-            continue
-        following = words[end : end + 3]
-        if holds(map(str.lower, following[:1]), "money_name"):
-            continue
-        if (
-            len(following) > 1
-            and following[0] == ","
-            and following[1].isupper()
-            and holds([following[1].lower()], "us_state")
-        ):
-            code, end = "US", end + 2
-        if places and _qualifies(words, places[-1], start, end, code):
-            start = places.pop().start
-        places.append(Figure("place", 0, code, start, end))
-    return places
-
-
-def _qualifies(words: Sequence[str], place: Figure, start: int, end: int, code: str) -> bool:
-    """Whether this name says where the place before it lies: "London, Ontario", but not "London, Dublin and Oslo"."""
-    if list(words[place.end : start]) not in ([], [","], ["("], [",", "the"]):
-        return False
-    shared = vocabulary()["words"]["shared_city_names"].split()
-    return code == place.unit or (
-        code in ("US", "CA", "AU")
-        and words[place.start].lower() in shared
-        and end - start <= 2
-        and " ".join(words[start:end]).lower() in vocabulary()["words"]["regions"]
-    )
-
-
 def _joined(figures: list[Figure], words: Sequence[str], lower: Sequence[str]) -> list[Figure]:
     """Give a bare number the unit of the one it is paired with: "8-10 weeks", "150 / 110 GB/s"."""
     result: list[Figure] = []
@@ -191,7 +168,8 @@ def _joined(figures: list[Figure], words: Sequence[str], lower: Sequence[str]) -
 def figures_of(words: Sequence[str], cues: Mapping[str, Sequence[Cue]]) -> list[Figure]:
     lower = [word.lower() for word in words]
     units = {cue.start: cue for cue in cues.get("unit", ())}
-    found = [*_spelled_out(lower, units), *_places(words, cues.get("country", ()))]
+    located = [Figure("place", 0, code, start, end) for start, end, code, _ in places(words, cues.get("country", ()))]
+    found = [*_spelled_out(lower, units), *located]
     taken = {position for figure in found for position in range(figure.start, figure.end)}
     for at, word in enumerate(words):
         if (

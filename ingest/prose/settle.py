@@ -5,17 +5,19 @@ from collections.abc import Callable
 from itertools import groupby
 
 from domain.facts import SURE, fact_keys
-from ingest.prose.claims import DOUBTFUL, OF_A_LINE, PASSING, Found
-from ingest.prose.derive import derived, number
+from ingest.prose.claims import DOUBTFUL, OF_A_LINE, PASSING, PLAIN, Found
+from ingest.prose.derive import derived, number, with_kinds_added
 
 CORRECTED = 0.99
 WARRANTY, DELIVERY, DRAW = "support.warranty_years", "commercial.delivery_weeks", "compute.node_max_kw"
 LONGEST_EXTENSION = 4  # years; "a five-year extension" is one to five years, not by five
-# Where these differ within a document, it is a contradiction for the resolver to report.
+# Where these differ within a document, the resolver chooses, since it knows which is the tender's own figure.
 # Any other figure may be of another group of hardware, and the one given most often is taken.
 _MAY_CONTRADICT = (
     DRAW,
     WARRANTY,
+    DELIVERY,
+    "support.replacement_hours",
     "compute.cooling",
     "storage.usable_tb",
     "fabric.separate_storage_network",
@@ -23,7 +25,6 @@ _MAY_CONTRADICT = (
     "acceptance.nccl_busbw_gb_s",
     "commercial.validity_days",
 )
-_SLOWEST = (DELIVERY, "support.replacement_hours")
 _REFUSALS = {
     "acceptance.nccl_declined": "acceptance.nccl_busbw_gb_s",
     "acceptance.burn_in_excluded": "acceptance.burn_in_hours",
@@ -32,7 +33,7 @@ _REFUSALS = {
 
 def settled(found: list[Found]) -> list[Found]:
     by_key: dict[str, list[Found]] = {}
-    for each in found:
+    for each in with_kinds_added(found):
         by_key.setdefault(each.key, []).append(each)
     by_key = {key: _settle(key, _WITHIN.get(key, list)(claims)) for key, claims in by_key.items()}
     if transit := _sure(by_key.get("transit_weeks", [])):
@@ -62,10 +63,8 @@ def _settle(key: str, claims: list[Found]) -> list[Found]:
         return _only(corrections[-1]._replace(confidence=CORRECTED), claims, "A later passage corrects this.")
     if _surest(sure).confidence > OF_A_LINE:
         reason = "The bid says otherwise more clearly."
-        claims = [_doubted(each, reason) if _yields(each) else each for each in claims]
+        claims = [_doubted(each, reason) if SURE <= each.confidence <= OF_A_LINE else each for each in claims]
         sure = _sure(claims)
-    if key in _SLOWEST:
-        return _only(max(sure, key=number), claims, "The bid also gives a longer time.")
     if key in _MAY_CONTRADICT:
         return claims
     votes = Counter(each.value for each in sure)
@@ -75,10 +74,16 @@ def _settle(key: str, claims: list[Found]) -> list[Found]:
     return _only(usual, claims, "The bid more often gives another figure.")
 
 
-def _yields(found: Found) -> bool:
-    """A passing mention yields, unless it goes on from a plainer one: "switches in 4 weeks, servers in 18"."""
-    goes_on = found.key == DELIVERY and found.sentence.about("duration", "delivery") and found.sentence.form == "prose"
-    return SURE <= found.confidence <= OF_A_LINE and not goes_on
+def _stages(claims: list[Found]) -> list[Found]:
+    """A passing mention that goes on from a plain one is as good: "switches come in 4 weeks. Servers follow in 18"."""
+
+    def goes_on(found: Found) -> bool:
+        sentence = found.sentence
+        return found.confidence == PASSING and any(
+            each.names("duration", "delivery") for each in (sentence, *sentence.earlier(1))
+        )
+
+    return [each._replace(confidence=PLAIN) if goes_on(each) else each for each in claims]
 
 
 def _corrects(found: Found) -> bool:
@@ -178,4 +183,4 @@ def _terms(claims: list[Found]) -> list[Found]:
     return [_doubted(each, "This is the term of one item.") if each in lesser else each for each in claims]
 
 
-_WITHIN: dict[str, Callable[[list[Found]], list[Found]]] = {WARRANTY: _terms, DRAW: _draws}
+_WITHIN: dict[str, Callable[[list[Found]], list[Found]]] = {WARRANTY: _terms, DRAW: _draws, DELIVERY: _stages}

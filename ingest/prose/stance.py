@@ -33,6 +33,11 @@ def offered(sentence: Sentence, family: str, *names: str) -> list[Cue]:
     return [cue for cue in sentence.cues(family, *names) if stance(sentence, mention(cue)) in OURS]
 
 
+def is_overshadowed(sentence: Sentence) -> bool:
+    """Whether some part of the sentence is about another site or a plan, and none is plainly about the offer."""
+    return sentence.has("stance", "reference", "plan") and not sentence.has("stance", "offer")
+
+
 def chosen(sentence: Sentence, family: str) -> list[Cue]:
     """The offered cues, less those that are only compared: "cheaper than InfiniBand", "of H200 class"."""
     return [
@@ -120,7 +125,8 @@ def _holds(sentence: Sentence, cue: Cue, figure: Figure, after_we: bool) -> bool
             return not rivals and not (after_we and "," in between) and len(between) <= 14
         case "required":
             new_clause = rivals and "," in between and holds(between[-6:], "main_verb")
-            return not (after_we or new_clause or (":" in between and sentence.owner == "bidder"))
+            explained = ":" in between and (sentence.owner == "bidder" or holds(sentence.before(cue, 5), "negation"))
+            return not (after_we or new_clause or explained)
         case _:
             return not (rivals and after_we and {",", "and"}.intersection(between))
 
@@ -187,11 +193,15 @@ def from_structure(sentence: Sentence, figure: Figure) -> str:
     label, heading, note = sentence.lead, sentence.heading, sentence.note
     if note and note.form == "cell":
         return note.cues("stance", *ASIDE)[0].name
+    if label and label.has("heading", "elsewhere") and not sentence.has("voice", "bidder"):
+        return "reference"
     if label and label.owner != "buyer" and not label.has("stance", "offer"):
         if aside := label.cues("stance", *ASIDE):
             return aside[0].name
         if label.has("heading", "buyer") or label.has("question"):
             return "required"
+    if heading and heading.has("heading", "queries"):
+        return "required"
     if not heading or sentence.owner == "bidder":
         return ""
     if heading.has("heading", "buyer") and not sentence.has("stance", "we"):

@@ -22,8 +22,8 @@ _ANSWER = re.compile(
     r"(?:[Rr]esponse|[Aa]nswer|[Rr]eply|[Rr]emarks?)) ?[:.] "
 )
 _WE = re.compile(r"\b(?:[Ww]e|[Oo]ur)\b")
-_FOOTNOTE = re.compile(r"(\*{1,3}|[†‡¹²³⁴⁵]|\[\d\]) ?(?=[^\s*])")
-_FOOTNOTE_MARK = re.compile(r"(?<=[\w.)%])(\*{1,3}|[†‡¹²³⁴⁵]| ?\[\d\])(?![\w*])")
+_FOOTNOTE = re.compile(r"(\*{1,3}|[†‡¹²³⁴⁵]|\[\d\]|\(\d\)) ?(?=[^\s*])")
+_FOOTNOTE_MARK = re.compile(r"(?<=[\w.)%])(\*{1,3}| ?[†‡¹²³⁴⁵]| ?\[\d\]| ?\(\d\)$)(?![\w*])")
 _FIGURE_ALONE = re.compile(r"\d[\d.,–-]{0,8} ?(?:[×x%]|[^\W\d][\w/]{0,8})?")
 _TITLE_LENGTH = 70
 _LONGEST_QUESTION = 400
@@ -68,10 +68,11 @@ class _Walk:
     def heading(self, text: str, place: Place, level: int) -> None:
         self.headings = [each for each in self.headings if each[0] < level]
         self.title = self.question = self.previous = None
-        if text.endswith("?") or _QUESTION.match(text) or (_NUMBERED.match(text) and text.endswith(".")):
+        heading = Sentence(text[:_LONGEST_QUESTION], place, form="heading")
+        asks = text.endswith("?") or _QUESTION.match(text) or (_NUMBERED.match(text) and text.endswith("."))
+        if asks and not heading.has("heading", "elsewhere", "company"):
             self.ask(text, place)
             return
-        heading = Sentence(text[:_LONGEST_QUESTION], place, form="heading")
         self.add(heading)
         self.previous = None
         # Under "Case studies", a customer's name as a subheading must not hide what the section is.

@@ -12,6 +12,7 @@ LONGEST_SENTENCE = 1200  # characters; anything longer is cut up, so that the wo
 
 _PLAIN = str.maketrans(
     {"’": "'", "‘": "'", "–": "-", "—": " - ", "‑": "-", "‐": "-", "−": "-", "×": " x ", "≥": ">=", "≤": "<="}
+    | dict.fromkeys("¹²³⁴⁵", "")  # marks of footnotes, which must not become figures
     | {"ß": "ss", "ø": "o", "ł": "l", "œ": "oe", "º": "°", "\u00ad": "", "\ufffe": "-", "→": " to ", "½": ".5"}
 )
 _DIGIT = re.compile(r"\d")
@@ -35,7 +36,7 @@ _REWRITES = [
         ("b/s", r"(?<![A-Za-z])([GT])b/s\b", r"\1bit/s"),
         ("gb", r"(?<=\d) ?Gb\b(?! ?(?:HBM|GDDR|DDR|RAM|of))", " Gbit"),
         ("#", r"(?<=\d) ?([TP])o\b(?=[ .,;)]|$)", r" \1B"),
-        ("...|\t", r"\.{3,}|\t", " : "),
+        ("...|. .|___|\t", r"\.{3,}|(?: \.){3,}|_{3,}|\t", " : "),
         # An "8-GPU server" is not "8 GPU servers", nor a "64-port switch" 64 ports.
         ("-gpu|-acc", r"(?i)(\d|two|four|eight|ten)-(?:GPU|accelerator)\b", r"\1 xgpu"),
         ("port", r"(?i)\b(?:dual|twin)[- ]port", "2 xport"),
@@ -73,7 +74,7 @@ _WORD = re.compile(
     r"|[A-Za-z][A-Za-z0-9]{0,40}"
     r"|[<>]=?|(?<![A-Za-z])-(?![A-Za-z])|[,;:()/%+=|?°$€£₹¥]"
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?])[\"”)*]{0,2} (?=[\"“(*]?[A-Z0-9ÀÉÜ$€£])|\n| [•▪·] ")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\.\.)[\"”)*¹²³⁴⁵†‡]{0,2} (?=[\"“(*]?[A-Z0-9ÀÉÜ$€£])|\n| [•▪·] ")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:approx|appr|ca|max|min|avg|typ|nos?|rs|dhs?|incl|excl|inkl|zzgl|e\.g|i\.e|vs|st|dt|ref|qty|cl|sec|art"
     r"|pvt|mio|m/s|u\.s|fig|est|bzw|env|jan|feb|mar|apr|aug|sept?|oct|nov|dec)"

@@ -7,6 +7,7 @@ from ingest.prose.rules.counting import head, multiplier
 from ingest.prose.rules.reading import SOMETHING_ELSE, Reading, reading_of
 from ingest.prose.sentence import HEADING, PREVIOUS, Pick, Sentence
 
+MOST_TB_OF_A_GPU = 0.45
 _NOT_OF_A_GPU = ("ddr", "ram", "rdimm", "dimm", "dram", "ssd", "nvme", "boot", "message")
 
 
@@ -69,12 +70,16 @@ def _of_a_host(sentence: Sentence, figure: Figure, pick: Pick) -> Reading | None
 
 def _gpu_memory(sentence: Sentence, figure: Figure) -> Reading | None:
     after = sentence.after(figure, 2)
-    if any(word.startswith(_NOT_OF_A_GPU) for word in after) or after in (["per", "server"], ["per", "node"]):
+    if any(word.startswith(_NOT_OF_A_GPU) for word in after):
         return None
     cues = (*sentence.cues("capacity", "gpu_memory"), *sentence.cues("thing", "gpu"), *sentence.cues("model"))
     near = any(len(sentence.between(cue, figure)) <= 6 for cue in cues)
     led = sentence.lead and (sentence.lead.has("capacity", "gpu_memory") or sentence.lead.has("thing", "gpu"))
+    if not (near or led):
+        return None
+    if figure.value > MOST_TB_OF_A_GPU and sentence.beside(figure, "capacity", "gpu_memory"):
+        return Reading("gpu_memory_per_server", round(figure.value * 1000), sentence.about("device", "server", back=0))
     scope = sentence.nearest(figure, sentence.cues("scope"))
-    if not (near or led) or (scope.name == "all" and scope.distance <= 2):
+    if after in (["per", "server"], ["per", "node"]) or (scope.name == "all" and scope.distance <= 2):
         return None
     return reading_of("compute.gpu_memory_gb", figure)

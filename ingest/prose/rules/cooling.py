@@ -11,6 +11,7 @@ from ingest.prose.stance import OURS, chosen, stance
 from ingest.prose.words import holds
 
 KEY = "compute.cooling"
+LONGEST_CAPTION = 8  # words
 _ONE_WORD = {"air": "air", "liquid": "direct-liquid", "water": "direct-liquid"}
 
 
@@ -19,15 +20,26 @@ def kind(sentence: Sentence) -> Iterator[Reading]:
     labelled = sentence.lead is not None and sentence.lead.has("cooling_label")
     if not kinds and labelled and sentence.word(0) in _ONE_WORD and stance(sentence, mention(Cue(0, 1, ""))) in OURS:
         kinds = {_ONE_WORD[sentence.word(0)]}
-    needed = sentence.says("need")
-    if not needed and (sentence.says("of_site") or "air" in kinds):
+    needs = [Cue(at, at + 1, "") for at, word in enumerate(sentence.words) if holds([word], "need")]
+    needed = any(not holds(sentence.before(cue, 4), "negation") for cue in needs)
+    if not needed and (needs or sentence.says("of_site") or "air" in kinds):
         kinds.discard("rear-door")
     if not kinds:
         return
-    of_servers = sentence.about("device", "server", "gpu", back=0) or sentence.has("model")
+    of_servers = (
+        sentence.about("device", "server", "gpu", back=0) or sentence.has("thing", "gpu") or sentence.has("model")
+    )
     of_others = sentence.has("device", "other") and not of_servers and kinds == {"air"}
-    plain = of_servers or labelled or needed or sentence.owner == "bidder" or sentence.has("stance", "offer")
-    sure = not of_others and sentence.form != "heading"
+    plain = (
+        of_servers
+        or labelled
+        or needed
+        or sentence.owner == "bidder"
+        or sentence.has("stance", "offer")
+        or sentence.has("pronoun")
+    )
+    is_caption = len(sentence.words) <= LONGEST_CAPTION or sentence.form == "cell"
+    sure = (plain or is_caption or sentence.about("device", "server")) and not of_others and sentence.form != "heading"
     yield Reading(KEY, max(kinds, key=fact_keys()[KEY].choices.index), sure, passing=not plain)
 
 

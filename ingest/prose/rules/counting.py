@@ -27,7 +27,9 @@ def counted(sentence: Sentence, figure: Figure) -> Count | None:
         return None
     thing = head(sentence, figure)
     name, per = _labelled(sentence, figure)
-    labelled = bool(name) and (thing.name == name if thing else sentence.word(figure.end) not in ("in", "to", "of"))
+    labelled = bool(name) and (thing.name == name if thing else sentence.word(figure.end) not in ("in", "of"))
+    if not (thing or labelled):
+        thing = _role(sentence, figure)
     if thing and not labelled:
         name, per = thing.name, ""
     elif sentence.column and (scope := sentence.column.cues("device", "server", "whole")):
@@ -37,6 +39,15 @@ def counted(sentence: Sentence, figure: Figure) -> Count | None:
     if not (thing or labelled):
         return None
     return Count(figure, int(figure.value), name, per or _per(sentence, figure, thing), thing, labelled)
+
+
+def _role(sentence: Sentence, figure: Figure) -> Cue | None:
+    """The spines of "two act as spines"."""
+    for cue in sentence.cues("thing", "leaf", "spine"):
+        between = sentence.between(figure, cue)
+        if cue.start > figure.end and len(between) <= 3 and set(between) <= word_class("acts_as"):
+            return cue
+    return None
 
 
 def first_count(sentence: Sentence, name: str, above: int = 0) -> Figure | None:
@@ -108,16 +119,28 @@ def _label(sentence: Sentence, figure: Figure) -> tuple[Sentence, int] | None:
 def _labelled(sentence: Sentence, figure: Figure) -> tuple[str, str]:
     """What a label such as "GPUs per node" counts, and per what."""
     if not (label := _label(sentence, figure)):
-        return "", ""
+        return _announced(sentence, figure), ""
     holder, end = label
     if holder.words[:end] in (["per", "server"], ["per", "node"]) and sentence.about("model"):
         return "gpu", "server"
     things = [cue for cue in holder.cues("thing") if cue.end <= end and end - cue.start <= 9]
-    if not things or holder.has("power") or holder.has("capacity") or holder.has("duration", "warranty", "delivery"):
+    own = Sentence(" ".join(holder.cased[max(end - 9, 0) : end]), holder.place)
+    if not things or own.has("power") or own.has("capacity") or own.names("duration", "warranty", "delivery"):
         return "", ""
     if len(things) > 1 and things[0].end == things[1].start and things[0].name in ("gpu", "server"):
         things = things[1:]
     return things[0].name, next((cue.name for cue in things[1:] if holds(holder.before(cue), "per")), "")
+
+
+def _announced(sentence: Sentence, figure: Figure) -> str:
+    """What a bare number is of, in "the number of servers is 18" or "the GPU count goes from 56 to 64"."""
+    for cue in sentence.cues("thing"):
+        is_announced = sentence.before(cue, 2) in (["number", "of"], ["quantity", "of"]) or sentence.after(cue) == [
+            "count"
+        ]
+        if is_announced and 0 <= figure.start - cue.end <= 8 and not holds(sentence.between(cue, figure), "per"):
+            return cue.name
+    return ""
 
 
 def _per(sentence: Sentence, figure: Figure, thing: Cue | None) -> str:
@@ -132,8 +155,8 @@ def _per(sentence: Sentence, figure: Figure, thing: Cue | None) -> str:
         return "all"
     earlier = [cue for cue in reversed(sentence.cues("thing")) if cue.end <= figure.start]
     if sentence.word(end) in ("each", "apiece"):
-        if earlier and earlier[0].name == "rack":
-            return "rack"
+        if earlier and earlier[0].name in ("rack", "group"):
+            return earlier[0].name
         if figure.value <= 16 and sentence.has("thing", "server"):
             return "server"
     for cue in earlier:
@@ -146,7 +169,7 @@ def _per(sentence: Sentence, figure: Figure, thing: Cue | None) -> str:
 def _per_after(sentence: Sentence, end: int) -> str:
     """The "server" of "eight ports of 400G per server" or "four GPUs to a tray"."""
     for cue in sentence.cues("thing"):
-        if not (end <= cue.start <= end + 7 and holds(sentence.before(cue), "per")):
+        if not (end <= cue.start <= end + 9 and holds(sentence.before(cue), "per")):
             continue
         between = sentence.words[end : cue.start]
         interrupted = any(end <= each.start < cue.start for each in sentence.of_kind("count"))

@@ -93,6 +93,8 @@ def _switches(sentence: Sentence, count: Count, which: str) -> Iterator[Reading]
         yield Reading("fabric.planes", number, number in (1, 2, 4, 8))
     elif count.name != "switch":
         both = sentence.has("thing", "leaf") and sentence.has("thing", "spine") and not sentence.has("scope", "each")
+        if both and sentence.says("remainder"):
+            yield Reading("other_tier_is_the_rest", 1)
         yield Reading(f"fabric.{count.name}_count", number, number > 1 or both or count.labelled)
     elif tier := _tier(sentence, count.thing):
         yield Reading(f"fabric.{tier}_count", number)
@@ -112,6 +114,12 @@ def _tier(sentence: Sentence, switches: Cue | None) -> str:
 
 
 def speed(sentence: Sentence, figure: Figure) -> Reading | None:
+    if (
+        figure.value > _SPEEDS[-2]
+        and sentence.about("thing", "server", back=0)
+        and network(sentence, figure) != "other"
+    ):
+        return Reading("gbit_s_per_server", figure.value)
     if figure.value not in _SPEEDS or sentence.after(figure) in (["ready"], ["capable"]):
         return None
     which = network(sentence, figure)

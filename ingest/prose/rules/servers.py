@@ -26,8 +26,10 @@ def count(sentence: Sentence, count: Count) -> Iterator[Reading]:
         yield from _gpus(sentence, count)
     elif count.name == "server" and whole:
         yield from _servers(sentence, count)
-    elif count.name == "server" and count.per == "rack":
-        yield Reading("servers_per_rack", count.number, sentence.has("product", "rack"))
+    elif count.name == "server" and count.per in ("rack", "group"):
+        yield Reading("servers_per_group", count.number, count.per == "group" or sentence.has("product", "rack"))
+    elif count.name == "group" and whole:
+        yield Reading("groups", count.number)
     elif count.name == "psu" and 2 <= count.number <= 16:
         if sentence.about("device", "server") and not sentence.has("device", "other"):
             yield Reading(
@@ -43,7 +45,7 @@ def count(sentence: Sentence, count: Count) -> Iterator[Reading]:
 
 def _racks(sentence: Sentence, count: Count) -> Iterator[Reading]:
     if sentence.beside(count.figure, "product", "rack"):
-        yield Reading("gpu_racks", count.number)
+        yield Reading("groups", count.number)
     elif count.labelled or sentence.has("occupy"):
         yield Reading("facility.racks", count.number, count.labelled or sentence.has("device", "whole"))
 
@@ -51,14 +53,16 @@ def _racks(sentence: Sentence, count: Count) -> Iterator[Reading]:
 def _gpus(sentence: Sentence, count: Count) -> Iterator[Reading]:
     number, per = count.number, count.per
     servers, each = sentence.has("thing", "server"), sentence.has("scope", "each")
-    grouped = sentence.has("share") and per != "server"
+    grouped = sentence.has("share") and per != "server" and not sentence.has("stance", "offer")
     if grouped or per not in ("", "all", "server") or "class" in sentence.after(count.figure, 2):
         return
     if count.name == "way" and not (servers and number in (4, 8) and "bridge" not in sentence.words):
         return
     if not servers and sentence.has("standby", "spare"):
         spares = _spares(sentence, "gpu")
-        if spares and spares.figure and number > 4 * spares.number and sentence.has("standby", "of-which"):
+        counts = {each.value for each in sentence.of_kind("count")}
+        among = spares and (sentence.has("standby", "of-which") or number - spares.number in counts)
+        if spares and spares.figure and among and number > 4 * spares.number:
             yield Reading("compute.gpu_count", number - spares.number, note=_less(number, spares.number))
     elif 2 <= number <= MOST_GPUS_IN_A_SERVER and (per != "all" or each):
         named = per == "server" or servers or each
@@ -67,7 +71,8 @@ def _gpus(sentence: Sentence, count: Count) -> Iterator[Reading]:
     elif number >= 8 and (per != "server" or number > 16):
         offered = sentence.has("stance", "offer", "we") or sentence.owner == "bidder"
         described = servers or sentence.has("model") or sentence.has("device", "whole")
-        yield Reading("compute.gpu_count", number, count.labelled or per == "all" or offered or described)
+        plain = count.labelled or per == "all" or offered
+        yield Reading("compute.gpu_count", number, plain or described, passing=not (plain or servers))
     elif number == 16:
         yield Reading("compute.gpus_per_node", number)
 
@@ -99,7 +104,7 @@ def _servers(sentence: Sentence, count: Count) -> Iterator[Reading]:
     offered = sentence.has("stance", "offer") or sentence.has("supply")
     # In "six storage nodes share the adapters that carry GPU traffic", the GPUs are not theirs.
     hold_gpus = with_gpus and (sentence.has("model") or len(sentence.of_kind("count")) > 1)
-    plain = count.labelled or of_gpus or hold_gpus
+    plain = (count.labelled or of_gpus or hold_gpus) and not holds(sentence.before(figure), "part")
     yield Reading(
         "compute.node_count", number, plain or with_gpus or offered or (near_gpus and is_first), passing=not plain
     )
@@ -139,7 +144,9 @@ def _spares(sentence: Sentence, name: str) -> _Spares | None:
         thing = head(sentence, figure)
         is_the_whole = figure is first_count(sentence, name) and figure.value > 1 and figure.end < cues[0].start
         near = len(sentence.between(figure, cues[0])) <= 10 and figure.value <= MOST_SPARES
-        if near and (thing is None or (thing.name == name and not is_the_whole)):
+        if near and (
+            thing is None or sentence.word(figure.end) in ("is", "are") or (thing.name == name and not is_the_whole)
+        ):
             return _Spares(int(figure.value), figure)
     return _Spares(1) if sentence.words[cues[-1].end - 1] != "spares" else None
 
@@ -152,9 +159,10 @@ def gpu_model(sentence: Sentence) -> Iterator[Reading]:
         return
     cue = cues[0]
     described = sentence.lead or sentence.figures or sentence.has("thing", "gpu", "server")
-    sure = len({each.name for each in cues}) == 1 and bool(described or sentence.has("stance", "offer", "we"))
+    several = len({each.name for each in cues}) > 1
+    sure = bool(described or sentence.has("stance", "offer", "we")) and (not several or bool(counted))
     variant = _VARIANTS.get(sentence.word(cue.end), "") if cue.name in ("H100", "H200", "A100") else ""
-    yield Reading("compute.gpu_model", cue.name + variant, sure)
+    yield Reading("compute.gpu_model", cue.name + variant, sure, passing=several)
     near = sentence.words[max(cue.start - 1, 0) : cue.end + 3]
     if "nvl72" in near:
         yield Reading("compute.gpu_form", "rack", sure)

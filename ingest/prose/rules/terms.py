@@ -34,6 +34,8 @@ def duration(sentence: Sentence, figure: Figure) -> Reading | None:
     pick = sentence.closest(figure, own, "duration", names, EARLIER + WEAK_COST)
     if pick.name not in DURATIONS:
         return SOMETHING_ELSE if pick.distance <= 0 else None
+    if pick.name == "validity" and _is_of_an_instrument(sentence, figure):
+        return SOMETHING_ELSE
     key, value = DURATIONS[pick.name], value_for(DURATIONS[pick.name], figure)
     if pick.name in ("replacement", "burn_in", "delivery") and is_hedged(sentence, figure, pick.name == "replacement"):
         return Reading(key, value, sure=False, note="The wording stops short of a commitment.")
@@ -41,6 +43,13 @@ def duration(sentence: Sentence, figure: Figure) -> Reading | None:
         return Reading(key, value, sure=False, note="A footnote qualifies this.")
     named = any(holder.names("duration", pick.name) for holder in (sentence, sentence.lead) if holder)
     return Reading(key, value, pick.distance <= SURE_WITHIN, passing=not named)
+
+
+def _is_of_an_instrument(sentence: Sentence, figure: Figure) -> bool:
+    """A bond, a licence or a certificate is valid for a time too. What was last named is what is valid."""
+    cues = [cue for cue in sentence.cues("instrument") if cue.end <= figure.start]
+    cues = cues or (sentence.lead.cues("instrument")[:1] if sentence.lead else [])
+    return bool(cues) and cues[-1].name == "other"
 
 
 def _is_transit(sentence: Sentence, figure: Figure) -> bool:
