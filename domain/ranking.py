@@ -33,9 +33,10 @@ class CostGroup(Model):
 class Price(Model):
     """The bridge from quoted to evaluated price."""
 
-    currency: str | None = None  # of `quoted` and `correction`
+    currency: str | None = None  # of `quoted`, `correction` and `charges`
     quoted: Decimal | None = None
     correction: Decimal = Decimal(0)
+    charges: Decimal = Decimal(0)  # freight and fees that the bid adds after its total
     rate: Decimal | None = None
     converted: Decimal | None = None  # corrected, before loadings and tax
     loadings: tuple[Addition, ...] = ()
@@ -56,11 +57,11 @@ class Price(Model):
         """Labelled amounts in the tender's currency that add up to the evaluated price."""
         if self.evaluated is None or self.converted is None or self.rate is None:
             return ()
-        correction = round(self.correction * self.rate, 2)
-        steps = [("Arithmetic corrected", correction)]
+        correction, charges = round(self.correction * self.rate, 2), round(self.charges * self.rate, 2)
+        steps = [("Arithmetic corrected", correction), ("Freight and fees", charges)]
         steps += [(f"Loading: {each.label}", each.amount or Decimal(0)) for each in self.loadings]
         steps.append(("Tax", self.tax))
-        return (("Quoted price", self.converted - correction), *(step for step in steps if step[1]))
+        return (("Quoted price", self.converted - correction - charges), *(step for step in steps if step[1]))
 
 
 class YearCost(Model):

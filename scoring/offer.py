@@ -66,7 +66,7 @@ def number(bid: Bid, key: str) -> float | None:
 
 
 def read_offer(tender: Tender, bid: Bid) -> Offer:
-    quote = _convert(tender, _quote(tender, bid))
+    quote = _convert(tender, _with_charges(_quote(tender, bid), bid))
     slips = {slip.source: slip.effect for slip in bid.pricing.slips if slip.kind == "line"}
     base = _priced(tender, quote, [line for line in bid.lines if not line.optional], slips)
     options = _priced(tender, quote, [line for line in bid.lines if line.optional], {})
@@ -134,10 +134,18 @@ def _without_a_total(bid: Bid) -> dict[str, object]:
     }
 
 
+def _with_charges(price: Price, bid: Bid) -> Price:
+    """One bid's total includes freight and another's is followed by it; the buyer pays both."""
+    on_top = bid.pricing.on_top
+    working = (f"{each.label} of {format_money(each.amount, price.currency)} comes on top." for each in on_top)
+    charges = sum((each.amount for each in on_top), ZERO)
+    return price.model_copy(update={"charges": charges, "working": (*price.working, *working)})
+
+
 def _convert(tender: Tender, price: Price) -> Price:
     if price.quoted is None:
         return price
-    corrected, rate = price.quoted + price.correction, tender.rate(price.currency or "")
+    corrected, rate = price.quoted + price.correction + price.charges, tender.rate(price.currency or "")
     if not price.currency:
         return price.model_copy(update={"missing": "The bid's currency is not known. Enter it."})
     if rate is None:

@@ -72,10 +72,14 @@ def price_bridge(grid: Grid, evaluation: Evaluation) -> Links:
         return grid.numbered([label], partial(_figure, style, value, formula), row)
 
     grid.row(["Currency of the bid"], lambda bid, _: Cell(_price(bid).currency or DASH, "right"))
-    quoted = grid.numbered(["Quoted price before tax, in that currency"], partial(own, lambda p: p.quoted))
-    fixed = grid.numbered(["Arithmetic corrected"], partial(own, lambda p: p.correction))
+    offered = {
+        "quoted": grid.numbered(["Quoted price before tax, in that currency"], partial(own, lambda p: p.quoted)),
+        "correction": grid.numbered(["Arithmetic corrected"], partial(own, lambda p: p.correction)),
+    }
+    if any(each.charges for each in prices):
+        offered["charges"] = grid.numbered(["Freight and fees outside the total"], partial(own, lambda p: p.charges))
     rate = step("Exchange rate fixed by the tender", "number input", lambda p: p.rate)
-    formula = f"=ROUND((@{quoted}+@{fixed})*@{rate},2)"
+    formula = f"=ROUND(({_sum(offered)})*@{rate},2)"
     converted = step(f"Corrected price in {tender.currency}", money, lambda p: p.converted, formula, "cell total")
     loadings = _loading_rows(grid, money, what_if=False)
     rows, parts = {"converted": converted, **loadings}, {"Corrected price": converted}

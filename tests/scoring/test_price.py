@@ -4,6 +4,7 @@ import pytest
 
 from domain.bid import FileReceipt
 from domain.facts import Fact
+from domain.lines import Adjustment
 from domain.statements import Passage
 from scoring import Entry
 from scoring.terms import extension_years, term_years
@@ -165,3 +166,11 @@ def test_an_abnormally_low_bid_is_flagged_and_still_wins():
     found = standings({}, entry("A", 70), entry("B", 100), entry("C", 100))["A"]
     assert (found.rank, found.status) == (1, "qualified")
     assert found.price.abnormally_low == "30.0% below the median of the other bids"
+
+
+def test_freight_printed_after_the_total_is_part_of_the_price():
+    freight = Adjustment(label="Freight", amount=30, source=SOURCE)
+    bids = [entry("A", 490, currency="EUR", pricing={"on_top": [freight]}), entry("B", 1000)]
+    found = standings({"fx": {"EUR": 2}, "award": {"method": "lowest-price"}}, *bids)
+    assert found["A"].price.bridge == (("Quoted price", 980), ("Freight and fees", 60))
+    assert (found["A"].price.evaluated, found["B"].rank) == (1040, 1)

@@ -7,6 +7,7 @@ from domain.bid import FileReceipt
 from domain.decision import Decision, DecisionRecord
 from domain.evaluation import EvaluatedBid, Evaluation
 from domain.finding import Ruling
+from domain.lines import Adjustment
 from scoring import Entry, rank
 from tests.scoring.bids import SOURCE, entry, finding, line, tender
 
@@ -65,7 +66,8 @@ def five_bids():
     silent = finding("burn-in", "unknown", message="No burn-in is stated.", question="How long is the burn-in?")
     met = finding("warranty", headroom=0)
     extension = line("support", 90_000, "Warranty extension, years 4 and 5", optional=True)
-    slip = {"corrected_total": Decimal("171000000.50")}
+    freight = Adjustment(label="Freight", amount=250_000, source=SOURCE)
+    slip = {"corrected_total": Decimal("171000000.50"), "on_top": [freight]}
     return [
         offer("Alpha", 185_000_000, 40, findings=[met], marks={"Asha": 80, "Ben": 90}),
         offer("Beta", 1_650_000, 32, 3, [short], {"Asha": 75}, [extension], currency="USD"),
