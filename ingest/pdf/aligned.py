@@ -64,10 +64,23 @@ def _header_depth(lines: list[Line], dividers: list[float]) -> int:
             span.base for other in lines[:depth] for span in other.spans if span.x0 < first.x1 and first.x0 < span.x1
         ]
         pitch = (line.base - max(over, default=lines[depth - 1].base)) / line.size
-        if not closed and (crosses or pitch > (1.7 if first.text[0].islower() else 1.45)):
+        if not closed and (
+            crosses or _opens_row(line, fullest, rest[0]) or pitch > (1.7 if first.text[0].islower() else 1.45)
+        ):
             break
         depth += 1
     return depth
+
+
+def _opens_row(line: Line, header: Line, row: Line) -> bool:
+    """Whether a line is the top of a tall cell in the first row, rather than more of a heading."""
+    first = line.spans[0]
+    if header.spans[-1].order < row.spans[0].order < first.order and len(line.spans) == 1 and row.x0 < first.x0 - 1:
+        return True
+    above = [span.text for span in header.spans if span.x0 < first.x1 and first.x0 < span.x1]
+    return (
+        first.order > header.spans[-1].order and len(first.text) > max([15, *map(len, above)]) and first.text[0] != "("
+    )
 
 
 def _columns(header: list[Line], body: list[Line]) -> list[Column]:
@@ -92,7 +105,26 @@ def _columns(header: list[Line], body: list[Line]) -> list[Column]:
                 columns.append([span.x0, span.x1])
             elif not span.bold:
                 strays.append(span)
-    return _with_headings_matched(sorted((left, right) for left, right in columns), header, body)
+    found = _without_false_gutters(sorted((left, right) for left, right in columns), body)
+    return _with_headings_matched(found, header, body)
+
+
+def _without_false_gutters(columns: list[Column], body: list[Line]) -> list[Column]:
+    """Join two columns that a stray gap in a row or two has parted, while most rows run straight across."""
+    rows = [line for line in body if len(line.spans) > 2]
+    kept = columns[:1]
+    for start, stop in columns[1:]:
+        left, end = kept[-1]
+        across = sum(any(span.x0 < end and start < span.x1 for span in line.spans) for line in rows)
+        parted = across and sum(
+            any(left < one.x1 <= end and start <= other.x0 < stop for one, other in pairwise(line.spans))
+            for line in body
+        )
+        if across > 2 * parted:
+            kept[-1] = left, stop
+        else:
+            kept.append((start, stop))
+    return kept
 
 
 def _with_headings_matched(columns: list[Column], header: list[Line], body: list[Line]) -> list[Column]:

@@ -42,7 +42,7 @@ def _phrases(spans: list[Span], verticals: list[Rule]) -> list[Span]:
     if len(spans) == 1 and not verticals and not _has_leader(spans[0].text):
         return spans
     middle = spans[0].middle
-    walls = [at for at, start, end in verticals if start < middle < end]
+    walls = sorted([at for at, start, end in verticals if start < middle < end])
     pieces = [piece for span in spans for piece in _without_leaders(span)]
     if walls:
         pieces = [piece for span in pieces for piece in _cut(span, walls)]

@@ -38,7 +38,8 @@ def from_shading(boxes: list[Rect]) -> list[Rule]:
 
 def with_implied_walls(level: list[Rule], upright: list[Rule], spans: list[Span]) -> list[Rule]:
     """A table's column rules, drawn on through the rows that lack them but whose text keeps to the columns."""
-    xs, heights = sorted({rule.at for rule in upright}), sorted({rule.at for rule in level})
+    xs, ends = sorted({rule.at for rule in upright}), [y for rule in upright for y in rule[1:]]
+    heights = sorted({min(ends), max(ends), *(rule.at for rule in level)})
     if len(xs) == len(upright) and len({rule[1:] for rule in upright}) == 1:
         return upright
     spans = sorted(spans, key=lambda span: span.middle)
