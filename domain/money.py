@@ -1,6 +1,7 @@
 """Money as vendors write it, and as reports show it."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
@@ -35,6 +36,7 @@ _AMOUNT = re.compile(
     re.IGNORECASE,
 )
 _BARE = re.compile(r"[0-9]{1,15}(\.[0-9]{1,2})?")  # most cells, which need none of the above
+_EXPONENT = re.compile(r"[0-9]\.[0-9]{1,15}[Ee][+-][01][0-9]")  # as spreadsheets write it; "4E10" is a part number
 _LEADING_POINT = re.compile(r"(?<![\w.])\.(?=\d)")
 _WORDS = {sign for sign in _SIGNS if sign[0].isalpha() and sign.isascii()}
 _BESIDE = set(_DATA["only_beside_a_figure"].split())
@@ -49,7 +51,11 @@ _NAMED = re.compile(
 _LETTERS = re.compile(r"[^\W\d]+")
 _NAMES = {_LETTERS.findall(name.casefold())[0] + plural for name in _WORDS | CODES for plural in ("", "s")}
 _SIGN = re.compile(_any_of(set(_SIGNS) - _WORDS))
-_PLAIN = str.maketrans({"’": "'", "`": "'", "´": "'", "−": "-", "–": "-", "—": "-", "‑": "-", "，": ",", "*": ""})
+# The superscripts are footnote marks, which must not become digits.
+_PLAIN = str.maketrans(
+    dict.fromkeys("⁰¹²³⁴⁵⁶⁷⁸⁹", "")
+    | {"’": "'", "`": "'", "´": "'", "−": "-", "–": "-", "—": "-", "‑": "-", "，": ",", "*": ""}
+)
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d{0,2}(?:_\d{2})+_\d{3}")
 
 
@@ -85,7 +91,9 @@ def parse_money(text: str, mark: Mark = ".") -> Money | None:
     """Read text that is one amount and nothing else. `mark` decides only what could be read both ways (1,234)."""
     if bare := _BARE.fullmatch(text):
         return Money(Decimal(text), mark="." if bare[1] else None)
-    text = " ".join(text.translate(_PLAIN).split())
+    if _EXPONENT.fullmatch(text):
+        return Money(Decimal(f"{Decimal(text):f}"))
+    text = " ".join(unicodedata.normalize("NFKC", text.translate(_PLAIN)).split())
     found = _AMOUNT.fullmatch(_LEADING_POINT.sub("0.", text)) if len(text) <= _LONGEST_AMOUNT else None
     if not found:
         return None

@@ -17,7 +17,7 @@ _PER = re.compile(
     r"(?i)(?:/ ?|per |pro |je )(?:ea|each|unit|pc|pcs|st|stk|stuk|no|node|gpu|day|hr|hour|mo|month|yr|year|m|ft)\.?$"
     r"| (?:ea|each|p\.?a|net|ht|ttc|excl|p/st)\.?$|(?<=\d)\+$|(?<=[.,]\d\d) ?[TE]$|^@"
 )
-_TWO_NUMBERS = re.compile(r"\d[^\w]*+[^\W\d]\D*+\d")
+_TWO_NUMBERS = re.compile(r"\d\W*+(?![Ee][+-])[^\W\d]\D*+\d")
 _QUANTITY = re.compile(
     r"(?i)(?:qty[.:]? ?|[x×] ?)?\(?(-?\d(?:[\d.,']| (?=\d{3}\b))*)\)?(?: ?[x×]|(?: ?[^\W\d].{0,30})?)"
 )

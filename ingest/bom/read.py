@@ -10,7 +10,7 @@ from itertools import pairwise
 from domain.base import digest
 from domain.lines import Adjustment, BomTable, ColumnRole, Line
 from domain.money import CODES, format_money
-from domain.source import Problem
+from domain.source import Problem, Source
 from ingest.bom.arithmetic import ZERO, sum_tolerance
 from ingest.bom.cells import own_cells, row_text
 from ingest.bom.currency import Evidence, addresses_in, evidence_in, settled, texts_of
@@ -170,10 +170,9 @@ def _tables(scan: Scan, left_out: Mapping[Found, str], reckoned: Sequence[Reckon
         if line_sum and offer_of[found.id].printed and (offer_of[found.id].agrees or reconciles is None):
             reconciles = offer_of[found.id].agrees
         rows = [row for row in found.grid.rows[: _PREVIEW_ROWS * 3] if own_cells(row)][:_PREVIEW_ROWS]
-        first = found.grid.first
         yield BomTable(
             id=found.id,
-            source=scan.document.source((own_cells(first) or first)[0].place, row_text(first, " | ")),
+            source=_source_of(scan.document, found),
             headers=tuple(column.header for column in found.layout.columns),
             roles=found.layout.roles if used or found.assigned else ("ignore",) * found.grid.width,
             preview=tuple(tuple(cell.text[:200] for cell in row) for row in rows),
@@ -181,6 +180,17 @@ def _tables(scan: Scan, left_out: Mapping[Found, str], reckoned: Sequence[Reckon
             line_sum=line_sum,
             reconciles=reconciles,
         )
+
+
+def _source_of(document: Document, found: Found) -> Source:
+    first = found.grid.first
+    return document.source((own_cells(first) or first)[0].place, row_text(first, " | "))
+
+
+def _may_hold_prices(found: Found) -> bool:
+    columns = found.layout.columns
+    money = sum(len(column.cells) > 1 and column.figures > 0.5 and column.shows_currency for column in columns)
+    return money >= 2 and not found.assigned and not any(column.hint in ("foreign", "payment") for column in columns)
 
 
 def _reconciled(found: Found, line_sum: Decimal, slack: Decimal) -> tuple[Decimal | None, bool | None]:
@@ -202,8 +212,10 @@ def _problems(
         if left_out.get(found) == "stray":
             total = format_money(sum((item.worth for item in items_in(found.entries)), ZERO), None)
             message = f"A table of amounts ({total} in all) is outside the quote's total, and was not read as lines."
-            source = document.source(found.grid.first[0].place, row_text(found.grid.first, " | "))
-            yield Problem(file=document.file, message=message, source=source)
+            yield Problem(file=document.file, message=message, source=_source_of(document, found))
+    for found in () if items else filter(_may_hold_prices, tables):
+        message = "A table of amounts was not understood as items. If it lists items, give its columns their roles."
+        yield Problem(file=document.file, message=message, source=_source_of(document, found))
     for item in items:
         if item.mended:
             yield Problem(file=document.file, message=item.mended, source=document.source(item.place, item.printed))

@@ -255,7 +255,7 @@ class RowReader:
         item.unit_price, item.amount = (money.amount if money else None for money in (price, amount))
         item.scale = max(self.fields.scale_of("amount"), self.fields.scale_of("unit-price"))
         settle_price(item, row, self.fields, self._terms)
-        if item.amount is None and has_damaged_price(row, self.fields):
+        if has_damaged_price(row, self.fields):
             self.unread.append((item.place, item.printed))
         item.sign = self.fields.sign(row, amount, price)
         self._place_in_section(item, row)

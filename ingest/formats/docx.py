@@ -12,6 +12,7 @@ from ingest.formats.omissions import (
     EMU_PER_CM,
     HIDDEN,
     INVISIBLE,
+    SMALLEST_POINTS,
     STRUCK,
     WHITE,
     Colour,
@@ -23,7 +24,6 @@ from ingest.formats.package import Package, is_on
 
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SYMBOLS = {"F0B4": "×", "F0FC": "✓", "F0FB": "✗", "F0FE": "☑", "F0A8": "☐", "F0B3": "≥", "F0A3": "≤", "F0B0": "°"}
-_SMALLEST_HALF_POINTS = 4
 
 
 def read_docx(data: bytes) -> Document:
@@ -192,7 +192,7 @@ class _Reader:
 
 
 def _concealed(font: Element, paper: Colour | None) -> str:
-    if is_on(font, "vanish") or float(_value(font, "sz").removesuffix("pt") or 20) < _SMALLEST_HALF_POINTS:
+    if is_on(font, "vanish") or float(_value(font, "sz").removesuffix("pt") or 20) < 2 * SMALLEST_POINTS:
         return HIDDEN
     if is_on(font, "strike") or is_on(font, "dstrike"):
         return STRUCK

@@ -17,6 +17,7 @@ _BLOCK = re.compile(
 _VOID = {"br", "img", "hr", "meta", "link", "col", "input", "base", "wbr", "area", "frame", "source"}
 _UNSEEN = {"script", "style", "title", "xml", "template"}
 _NAMED = {"white": WHITE, "black": (0, 0, 0)}
+_TINY = re.compile(r"0[a-z%]*|[01](?:\.\d+)?p[xt]")
 _PIXELS_PER_CM = 38
 _DEEPEST = 200
 
@@ -30,6 +31,7 @@ class _Look:
     paper: Colour | None = WHITE
     level: int = 0
     role: Literal["body", "item", "quoted"] = "body"
+    tiny: bool = False
     unseen: bool = False
     raised: bool = False
     preformatted: bool = False
@@ -121,7 +123,7 @@ class _Parser(HTMLParser):
         elif not look.unseen:
             text = data if look.preformatted else re.sub(r"\s+", " ", data)
             blends = not self.unknown_background and invisible(look.ink, look.paper)
-            concealed = look.concealed or (INVISIBLE if blends else "")
+            concealed = look.concealed or (HIDDEN if look.tiny else INVISIBLE if blends else "")
             self.runs.append(Run(raised(text) if look.raised else text, look.bold, concealed))
 
     def flush(self) -> None:
@@ -183,6 +185,8 @@ class _Parser(HTMLParser):
             style |= self.rules.get(selector, {})
         style |= _declarations(attributes.get("style", ""))
         hidden = "hidden" in attributes or style.get("display") == "none" or style.get("visibility") == "hidden"
+        # E-mail templates set a size of zero on a container, and a real one again on what it holds.
+        tiny = bool(_TINY.fullmatch(style["font-size"])) if "font-size" in style else outer.tiny
         struck = tag in ("s", "del", "strike") or "line-through" in style.get("text-decoration", "")
         background = style.get("background-color") or style["background"]
         quotes = tag == "blockquote" and (attributes.get("type") == "cite" or "gmail_quote" in classes)
@@ -197,6 +201,7 @@ class _Parser(HTMLParser):
             paper=_colour(background) if background not in ("", "none", "transparent") else outer.paper,
             level=int(tag[1]) if re.fullmatch("h[1-6]", tag) else outer.level,
             role="quoted" if quotes or outer.role == "quoted" else "item" if tag == "li" else outer.role,
+            tiny=tiny,
             unseen=outer.unseen or tag in _UNSEEN,
             raised=outer.raised or tag == "sup",
             preformatted=outer.preformatted or tag == "pre",

@@ -15,6 +15,7 @@ _EXAMPLES = 8
 _EXCERPT = 240
 # Logos, signatures and icons are smaller than this; a pasted table or diagram is not.
 _PICTURE_WIDTH_CM, _PICTURE_HEIGHT_CM = 7, 2.5
+SMALLEST_POINTS = 2  # smaller type is a smudge on the page
 EMU_PER_CM = 360_000
 
 Colour = tuple[int, int, int]

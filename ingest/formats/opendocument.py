@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from ingest.document import UnreadableError
 from ingest.formats.flow import Run, raised
-from ingest.formats.omissions import COMMENT, HIDDEN, INVISIBLE, STRUCK, Colour, colour, invisible
+from ingest.formats.omissions import COMMENT, HIDDEN, INVISIBLE, SMALLEST_POINTS, STRUCK, Colour, colour, invisible
 from ingest.formats.package import Package, parse_xml
 
 Look = dict[str, str]
@@ -57,7 +57,7 @@ class OpenDocument:
 
 
 def concealed(look: Look, paper: Colour | None) -> str:
-    if look.get("display") == "none":
+    if look.get("display") == "none" or 0 < centimetres(look.get("font-size")) < centimetres(f"{SMALLEST_POINTS}pt"):
         return HIDDEN
     if look.get("text-line-through-style", "none") != "none":
         return STRUCK

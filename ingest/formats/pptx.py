@@ -7,7 +7,18 @@ from xml.etree.ElementTree import Element
 
 from ingest.document import Block, Document, Paragraph, Place
 from ingest.formats.flow import Box, Flow, Grid, Item, Picture, Role, Run, Text, raised
-from ingest.formats.omissions import EMU_PER_CM, HIDDEN, INVISIBLE, STRUCK, WHITE, Colour, Omissions, colour, invisible
+from ingest.formats.omissions import (
+    EMU_PER_CM,
+    HIDDEN,
+    INVISIBLE,
+    SMALLEST_POINTS,
+    STRUCK,
+    WHITE,
+    Colour,
+    Omissions,
+    colour,
+    invisible,
+)
 from ingest.formats.package import Package
 
 _TRUE = ("1", "true")
@@ -153,5 +164,8 @@ def _run(run: Element, paper: Colour | None) -> Run:
     font = next(run.iterfind("rPr"), Element("rPr"))
     text = "\n" if run.tag == "br" else run.findtext("t", "")
     struck = font.get("strike", "noStrike") != "noStrike"
-    concealed = STRUCK if struck else INVISIBLE if invisible(_fill(font), paper) else ""
+    themed = font.find("solidFill/schemeClr[@val='bg1']")
+    ink = WHITE if themed is not None and not len(themed) else _fill(font)
+    tiny = float(font.get("sz") or 1800) < SMALLEST_POINTS * 100
+    concealed = STRUCK if struck else HIDDEN if tiny else INVISIBLE if invisible(ink, paper) else ""
     return Run(raised(text) if font.get("baseline", "0")[:1] not in "0-" else text, font.get("b") in _TRUE, concealed)

@@ -6,7 +6,7 @@ from ingest import limits
 from ingest.document import Block, Document, Heading, Paragraph, Place, UnreadableError
 from ingest.formats.delimited import read_delimited
 from ingest.formats.encoding import decode
-from ingest.formats.markdown import is_markdown, without_markup
+from ingest.formats.markdown import has_markup, is_markdown, visible_text, without_markup
 from ingest.formats.omissions import Omissions
 from ingest.formats.text_tables import RULE, table_at
 
@@ -26,10 +26,17 @@ def read_text(data: bytes) -> Document:
     if re.match(r'\s*+(?:\{\s*+"|\[\s*+\{)', text):
         return Document("json", tuple(text_blocks(text.split("\n"))), text=text)
     if is_markdown(text):
-        omissions = Omissions()
-        blocks = text_blocks(without_markup(text, omissions), markdown=True)
-        return Document("markdown", tuple(blocks), omissions.notices(), text)
-    return read_delimited(text) or Document("text", tuple(text_blocks(text.split("\n"))), text=text)
+        return _markdown(text)
+    if table := read_delimited(text):
+        return table
+    return _markdown(text) if has_markup(text) else Document("text", tuple(text_blocks(text.split("\n"))), text=text)
+
+
+def _markdown(text: str) -> Document:
+    omissions = Omissions()
+    text = visible_text(text, omissions)
+    blocks = text_blocks([without_markup(line) for line in text.split("\n")], markdown=True)
+    return Document("markdown", tuple(blocks), omissions.notices(), text)
 
 
 def text_blocks(lines: list[str], first: int = 1, *, markdown: bool = False) -> list[Block]:

@@ -9,12 +9,13 @@ import xlrd
 
 from ingest.document import Document, Place, UnreadableError
 from ingest.formats.display import Style, hides_everything, stored_number
-from ingest.formats.omissions import COMMENT, HIDDEN, INVISIBLE, STRUCK, WHITE, Omissions, invisible
+from ingest.formats.omissions import COMMENT, HIDDEN, INVISIBLE, SMALLEST_POINTS, STRUCK, WHITE, Omissions, invisible
 from ingest.formats.package import DAMAGED
 from ingest.formats.sheet import COLLAPSED_ROW, HIDDEN_ROW, Sheet, workbook_document
 from ingest.formats.xlsx_styles import NUMBERED_FORMATS
 
 _SOLID = 1
+_TWIPS = 20  # to a point
 
 
 def read_xls(data: bytes) -> Document:
@@ -43,7 +44,7 @@ def _style(book: Any, entry: Any) -> Style:
     paper = book.colour_map.get(fill.pattern_colour_index) if fill.fill_pattern == _SOLID else None
     if invisible(book.colour_map.get(font.colour_index), paper if fill.fill_pattern else WHITE):
         return Style(concealed=INVISIBLE)
-    if hides_everything(code or ""):
+    if hides_everything(code or "") or 0 < font.height < SMALLEST_POINTS * _TWIPS:
         return Style(concealed=HIDDEN)
     return Style(code or "General", font.weight > 550, STRUCK if font.struck_out else "")
 

@@ -7,7 +7,7 @@ from openpyxl.styles.colors import COLOR_INDEX
 from openpyxl.styles.numbers import BUILTIN_FORMATS
 
 from ingest.formats.display import Style, hides_everything
-from ingest.formats.omissions import HIDDEN, INVISIBLE, STRUCK, WHITE, Colour, colour, invisible
+from ingest.formats.omissions import HIDDEN, INVISIBLE, SMALLEST_POINTS, STRUCK, WHITE, Colour, colour, invisible
 from ingest.formats.package import is_on
 
 # The formats that a file names by number only. Which currency these show depends on the reader's computer, so
@@ -57,7 +57,8 @@ def read_styles(root: Element, theme: Element) -> list[Style]:
         pattern = Element("patternFill") if fill is None else fill.find("patternFill")
         kind = "gradient" if pattern is None else pattern.get("patternType", "none")
         paper = resolve(pattern.find("fgColor")) if pattern is not None and kind == "solid" else None
-        concealed = STRUCK if is_on(font, "strike") else HIDDEN if hides_everything(code) else ""
+        tiny = any(0 < float(size.get("val") or 0) < SMALLEST_POINTS for size in font.iterfind("sz"))
+        concealed = STRUCK if is_on(font, "strike") else HIDDEN if tiny or hides_everything(code) else ""
         if invisible(resolve(font.find("color")), WHITE if kind == "none" else paper):
             concealed = INVISIBLE
         filled = kind != "none" and not invisible(paper, WHITE)
