@@ -90,7 +90,12 @@ def _listed(piece: str) -> Listed | None:
     name, count = _FILLER.sub("", phrase.text).strip(), phrase.count
     if count is None and (after := re.search(r" \(?x ?(\d{1,3})\)?$", name)):
         name, count = name[: after.start()], int(after[1])
-    if not re.search(r"[a-z]{2}|[a-z]\d", name) or says("vacant", name) or count == 0 or len(name) > 90:
+    if (
+        not re.search(r"[a-z]{2}|[a-z]\d|\d{3}" if count else r"[a-z]{2}|[a-z]\d", name)
+        or says("vacant", name)
+        or count == 0
+        or len(name) > 90
+    ):
         return None
     if count is None and (several := how_many(name)) > 1:
         count = several  # "leaves 1-4"
@@ -118,4 +123,4 @@ def scope_of(name: str, wording: str) -> Literal["each", "total"] | None:
 def is_device(name: str) -> bool:
     if len(name.split()) > 8 or re.search(r"\b(is|are|feeds?|kw|which|that)\b", name):
         return False
-    return bool(device_role(name) or re.search(r"[a-z]\d{3}|\b\d{4}\b|[a-z]\.[a-z]|nvl|machines?$", name))
+    return bool(device_role(name) or re.search(r"[a-z]\d{3}|\b\d{4}[a-z]?\b|[a-z]\.[a-z]|nvl|machines?$", name))

@@ -39,7 +39,8 @@ def port_map_in(grid: Grid) -> list[PortMapRow]:
         tier = _tier(plain(name)) or (_tier(grid.headers[0]) if re.search(r"\d", name) else None)
         if tier is None or not _is_compute(plain(name)) or says("total_row", plain(name)):
             continue
-        count = (quantity is not None and whole_number(row[quantity])) or how_many(plain(name))
+        label = next(plain(cell.text) for index, cell in enumerate(row[:first]) if index != quantity and cell.text)
+        count = (quantity is not None and whole_number(row[quantity])) or how_many(label)
         links_down, down_speed = _links(grid, row, down, count)
         upwards = [each for index in ups if (each := _links(grid, row, index, count))[0] is not None]
         if links_down is not None or upwards:

@@ -11,7 +11,7 @@ from ingest.parts import figures
 from ingest.parts.figures import COUNT, count_of
 from ingest.parts.vocabulary import plain
 from ingest.schedules import words
-from ingest.schedules.contents import RACK_WORD, Listed, how_many, is_device, listed_in
+from ingest.schedules.contents import RACK_WORD, Listed, device_role, how_many, is_device, listed_in
 from ingest.schedules.grids import (
     Grid,
     PowerColumn,
@@ -62,7 +62,8 @@ def _racks_as_rows(grid: Grid, rack: int) -> Schedule | None:
         None,
     )
     quantity = quantity_column(grid)
-    quantity = None if quantity == alike else quantity
+    if quantity is not None and (quantity == alike or device_role(plain(_counted_thing(grid, quantity)))):
+        quantity = None  # "Number of GPU servers" counts one kind of device
     taken = (rack, alike, quantity, *(column.index for column in power))
     names = name_columns(grid, *taken)
     contents = next(
@@ -73,7 +74,7 @@ def _racks_as_rows(grid: Grid, rack: int) -> Schedule | None:
         return _by_rack(
             grid, rack, alike if quantity is None else quantity, [_matrix_row(grid, row, counted) for row in grid.rows]
         )
-    counted = [index for index in counted if is_device(grid.headers[index])]
+    counted = [index for index in counted if is_device(plain(_counted_thing(grid, index)))]
     if contents is None or not (counted or any(_holds_devices(row[contents].text) for row in grid.rows)):
         return None
     lists = [_matrix_row(grid, row, counted) + listed_in(row[contents].text) for row in grid.rows]
@@ -93,7 +94,9 @@ def _counts_devices(grid: Grid, index: int) -> bool:
         says(name, header)
         for name in ("height", "weight", "power", "maximum", "typical", "in_total", "not_a_draw", "serial", "vacant")
     )
-    cells = [row[index] for row in grid.rows if row[index].text.strip(" -–")]
+    cells = [
+        row[index] for row in grid.rows if row[index].text.strip(" -–—") and not says("vacant", plain(row[index].text))
+    ]
     return (
         bool(header and cells)
         and not other
@@ -102,9 +105,13 @@ def _counts_devices(grid: Grid, index: int) -> bool:
     )
 
 
+def _counted_thing(grid: Grid, index: int) -> str:
+    return re.sub(r"(?i)^(?:no\.?|number|qty\.?|#) of |^(?:anzahl|aantal) ", "", grid.titles[index])
+
+
 def _matrix_row(grid: Grid, row: Row, columns: Sequence[int]) -> list[Listed]:
     return [
-        Listed(RackItem(name=grid.titles[index], quantity=count))
+        Listed(RackItem(name=_counted_thing(grid, index), quantity=count))
         for index in columns
         if (count := whole_number(row[index]))
     ]

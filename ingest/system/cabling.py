@@ -6,13 +6,15 @@ from typing import Literal
 
 from domain.catalogue import Catalogue
 from domain.system import LinkPart
-from ingest.parts import links
+from ingest.parts import figures, links
 from ingest.parts.item import Item
 from ingest.parts.networks import network_named
 from ingest.parts.vocabulary import says
 
 Use = Literal["host", "uplink"]
 _HOST_CABLES = ("MCP7Y00", "MCP7Y10", "MCP7Y40", "MCP7Y50", "MCA7J60", "MCA7J65")
+_SEVERAL = re.compile(r"\b(cables|optics|transceivers|kit|set|cabling|cords|fib(re|er)s)\b")
+_LINKS_FOR = re.compile(r"(?<![\w.])(\d{1,5}) (?:x )?(?:\d00 ?g\S* )?((?:[a-z-]+ ){0,3}?[a-z-]*links)\b")
 _SHARE = re.compile(
     r"(?:[(;,:+]|\band\b|\bund\b|\ben\b|\bet\b) ?(\d{1,5}) ?(?:x|nos?\.?)? ([a-z][^()+;,\d]*(?:tier \d)?)"
 )
@@ -27,26 +29,44 @@ def link_parts(items: Sequence[Item], catalogue: Catalogue) -> tuple[LinkPart, .
 def _parts(row: Item, catalogue: Catalogue) -> Iterator[LinkPart]:
     shape = links.shape(row.words, row.role, row.match, catalogue)
     quantity = row.installed or 0
-    is_lot = quantity == 1 and (
-        says("lot", row.text) or re.search(r"\b(cables|optics|transceivers|kit|set|cabling)\b", row.text)
-    )
-    if shape.form is None or is_lot:
+    if quantity == 1 and (says("lot", row.text) or _SEVERAL.search(row.text)):
+        yield from _links_of_a_lot(row)
+        return
+    if shape.form is None:
         return
     for share, words in _shares(row.text, quantity):
-        use = _use(words) or ("host" if shape.end == "host" else None)
-        if use is None and shape.form in ("copper", "active-optical") and row.match in _HOST_CABLES:
-            use = "host"
-        yield LinkPart(
+        is_for_hosts = shape.end == "host" or row.match in _HOST_CABLES
+        part = LinkPart(
             name=row.name,
             form=shape.form,
             quantity=share,
             links_each=shape.links,
             gbit_s=shape.gbit_s,
             network=row.network if words == row.text else network_named(words) or row.network,
-            use=use,
+            use=_use(words) or ("host" if is_for_hosts else None),
             end=shape.end,
             match=row.match,
             single=_is_single(row.text, shape),
+            source=row.source,
+        )
+        yield part
+        if part.form == "module" and says("with_fibre", row.text):
+            yield part.model_copy(update={"form": "fibre", "end": None, "gbit_s": None, "match": None})
+
+
+def _links_of_a_lot(row: Item) -> Iterator[LinkPart]:
+    """ "Optics and fibre for 128 server links and 128 uplinks" counts whole links. Other lots count nothing."""
+    counted = [(int(count), use) for count, words in _LINKS_FOR.findall(row.text) if (use := _use(words))]
+    speeds = set(figures.speeds(row.text))
+    for count, use in counted if len(speeds) < 2 and {use for _, use in counted} == {"host", "uplink"} else ():
+        yield LinkPart(
+            name=row.name,
+            form="active-optical",
+            quantity=count,
+            gbit_s=next(iter(speeds), None),
+            network=row.network,
+            use=use,
+            single=True,
             source=row.source,
         )
 

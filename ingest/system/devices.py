@@ -20,6 +20,7 @@ from ingest.system.survey import Survey
 
 _POWERED = ("switch", "storage", "management", "server", "cdu", "rear-door")
 _MOST_KW = {"gpu-server": 22, "switch": 3.5, "storage": 3.5, "management": 1.6, "server": 1.6}  # of one device
+_MOST_STRANGE_KW = 8  # a greater draw under a name that means nothing is a GPU server's or a rack's
 _TALLEST_UNIT = 20  # a greater height in a description is that of a rack
 
 
@@ -234,7 +235,10 @@ def _place_leftover(rating: Rating, name: Name, known: list[Known]) -> None:
     has_servers = any(each.device.kind == "gpu-server" for each in known)
     if not rating.quantity or not (rating.max_kw or rating.typical_kw or rating.unqualified_kw) or name.role == "power":
         return
-    if (name.role == "gpu-server" and has_servers) or any(
+    is_too_big = (
+        name.role is None and (rating.max_kw or rating.typical_kw or rating.unqualified_kw or 0) > _MOST_STRANGE_KW
+    )
+    if (has_servers and (name.role == "gpu-server" or is_too_big)) or any(
         each.name.words == name.words and each.name.role == name.role for each in known
     ):
         return

@@ -1,7 +1,7 @@
 """The vendor's rack schedule, joined to the devices."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from domain.catalogue import Catalogue
 from domain.statements import RackItem, RackPlan
@@ -19,6 +19,7 @@ def racks_of(
     plans = _one_schedule(plans)
     joiner = Joiner(names)
     fits = {item.name: joiner.best(name_of(item.name, catalogue)) for plan in plans for item in plan.items}
+    fits |= _by_elimination(plans, fits, devices)
     left = [device.quantity for device in devices]
     plans = [each for plan in plans for each in (_repeated(plan, fits, left) if plan.repeats else [plan])]
     if sum(plan.count for plan in plans) > MOST_RACKS:
@@ -29,34 +30,48 @@ def racks_of(
     for racks, item in sorted(entries, key=lambda entry: (entry[1].rest, len(fits[entry[1].name]))):
         for number, rack in enumerate(racks):
             _take(item, fits[item.name], left, rack, devices, len(racks) - number)
-    joined = []
-    for plan, racks in zip(plans, contents, strict=True):
-        placed = {index for rack in racks for index in rack}
-        if (
-            placed
-            and all(not devices[index].in_rack for index in placed)
-            and not says("rack_word", plain(plan.name))
-            and not plan.name[:1].isdigit()
-        ):
-            continue  # a place such as a corridor, not a rack
-        unmatched = tuple(
-            item.name for item in plan.items if not fits[item.name] and not says("passive", plain(item.name))
+    return tuple(
+        rack for plan, racks in zip(plans, contents, strict=True) for rack in _racks(plan, racks, fits, devices)
+    )
+
+
+def _racks(
+    plan: RackPlan, racks: Sequence[Counter[int]], fits: dict[str, list[int]], devices: Sequence[Device]
+) -> Iterator[Rack]:
+    """A row's racks, with those that came out alike as one."""
+    placed = {index for rack in racks for index in rack}
+    is_named_as_a_rack = says("rack_word", plain(plan.name)) or plan.name[:1].isdigit()
+    if placed and not is_named_as_a_rack and not any(devices[index].in_rack for index in placed):
+        return  # a place such as a corridor
+    unmatched = tuple(item.name for item in plan.items if not fits[item.name] and not says("passive", plain(item.name)))
+    for filling, count in Counter(tuple(sorted(rack.items())) for rack in racks).items():
+        yield Rack(
+            name=plan.name,
+            count=count,
+            contents=tuple(Placed(device=devices[index].name, quantity=quantity) for index, quantity in filling),
+            unmatched=unmatched,
+            stated_kw=plan.stated_kw,
+            stated_is_maximum=plan.stated_is_maximum,
+            source=plan.source,
         )
-        for filling, count in Counter(tuple(sorted(rack.items())) for rack in racks).items():
-            joined.append(
-                Rack(
-                    name=plan.name,
-                    count=count,
-                    contents=tuple(
-                        Placed(device=devices[index].name, quantity=quantity) for index, quantity in filling
-                    ),
-                    unmatched=unmatched,
-                    stated_kw=plan.stated_kw,
-                    stated_is_maximum=plan.stated_is_maximum,
-                    source=plan.source,
-                )
-            )
-    return tuple(joined)
+
+
+def _by_elimination(
+    plans: Sequence[RackPlan], fits: dict[str, list[int]], devices: Sequence[Device]
+) -> dict[str, list[int]]:
+    """A name that fits nothing is the one device, left without a name, of which there are just as many."""
+    totals: Counter[str] = Counter()
+    for plan in plans:
+        for item in plan.items:
+            if not fits[item.name] and not says("passive", plain(item.name)):
+                totals[item.name] += plan.count * item.quantity
+    named = {index for indexes in fits.values() for index in indexes}
+    found = {}
+    for name, total in totals.items():
+        alike = [index for index, device in enumerate(devices) if index not in named and device.quantity == total]
+        if len(alike) == 1 and list(totals.values()).count(total) == 1:
+            found[name] = alike
+    return found
 
 
 def _one_schedule(plans: Sequence[RackPlan]) -> list[RackPlan]:

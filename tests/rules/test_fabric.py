@@ -209,3 +209,14 @@ def test_room_to_grow(offer, gpus, verdict):
 
 def test_room_to_grow_is_unknown_without_the_switch():
     assert finding("fabric-growth", asked={"workload": {"expansion_gpus": 64}}, leaf_switch=None).verdict == "unknown"
+
+
+@pytest.mark.parametrize(("network", "verdict"), [("storage", "pass"), (None, "pass"), ("out-of-band", "unknown")])
+def test_a_separate_storage_network_needs_a_switch_in_the_bom(network, verdict):
+    lines = (line("Leaf", "switch", network="compute"), line("Flash", "storage"), line("S", "switch", network=network))
+    facts = {"fabric.switch_count": {"value": 4, "origin": "bom"}}
+    assert finding("storage-network", facts, lines=lines).verdict == verdict
+
+
+def test_cables_for_the_servers_alone_say_nothing_of_the_uplinks():
+    assert ratio(**fabric(16, 4, 2, links=(link("fibre", 128),))).verdict == "unknown"

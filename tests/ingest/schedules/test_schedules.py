@@ -72,3 +72,8 @@ def test_a_port_map_gives_the_ratio(name):
     tender = Tender(name="Test", country="IN", currency="INR", fabric={"max_oversubscription": 1})
     found = next(each for each in rules.check(tender, joined(name)) if each.rule == "fabric-non-blocking")
     assert ("" if found.verdict == "unknown" else found.offered) == CASES[name]["ratio"]
+
+
+@having("leaves")
+def test_a_port_map_counts_its_switches(name):
+    assert sum(row.count for row in joined(name).port_map if row.tier == "leaf") == CASES[name]["leaves"]
