@@ -47,9 +47,9 @@ def cut(path: Path, file: str, sources: Sequence[Source], kind: str, store: Cach
             from ingest.pdf.render import page_image
 
             boxes = [each.box for each in sources if each.box]
-            png = page_image(jobs._contents(path, file, item), first.page or 1, boxes, first.text)
+            png = page_image(jobs.contents_of(path, file, item), first.page or 1, boxes, first.text)
             return Excerpt(png=base64.b64encode(png).decode())
-        return of_document(jobs._document(path, file, item, store), sources)
+        return of_document(jobs.document_of(path, file, item, store), sources)
     except BidproofError as error:
         return Excerpt(refusal=f"{first.file} cannot be shown: {str(error).rstrip('.')}.")
 

@@ -81,3 +81,13 @@ def finding(evaluated_bid, rule):
 
 def states(folder):
     return [(each.decision.kind, each.state) for each in evaluate(folder).decisions]
+
+
+def pdf(text):
+    """One page, with a line of `text` every 30 points from 700 down."""
+    from reportlab.pdfgen.canvas import Canvas
+
+    canvas = Canvas(None, pagesize=(600, 800), invariant=True)
+    for number, line in enumerate(text.splitlines()):
+        canvas.drawString(60, 700 - 30 * number, line)
+    return canvas.getpdfdata()

@@ -2,7 +2,6 @@
 
 import logging
 import os
-from functools import partial
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
@@ -38,8 +37,10 @@ def main(root: Path, sign_in: Path | None) -> None:
 
 
 def _run(root: Path, sign_in: Path | None) -> None:
-    routes = {path: st.Page(partial(str, path), title=_title(path), url_path=path) for path in (TENDERS, *PAGES)}
-    path = st.navigation([st.Page(str, title="bidproof", default=True), *routes.values()], position="hidden").url_path
+    routes = {path: st.Page(_route, title=_title(path), url_path=path) for path in (TENDERS, *PAGES)}
+    path = st.navigation(
+        [st.Page(_route, title="bidproof", default=True), *routes.values()], position="hidden"
+    ).url_path
     person = entry.signed_in(sign_in) if sign_in else entry.unverified()
     if person is None:
         return
@@ -60,9 +61,13 @@ def _run(root: Path, sign_in: Path | None) -> None:
     if path == TENDERS:
         tenders.page(root, person)
     elif folder:
-        _draw(PAGES[path], folder, person)
+        draw(PAGES[path], folder, person)
     else:
         show.empty("No tender is open", "Choose one, or start a new one.", "See the tenders", links.to(TENDERS))
+
+
+def _route() -> None:
+    """Streamlit's pages only give each address its path and title; `_run` draws them."""
 
 
 def _title(path: str) -> str:
@@ -83,7 +88,7 @@ def _follow_link(routes: dict[str, StreamlitPage], path: str, person: Person) ->
             st.switch_page(routes[page], query_params=parameters)
 
 
-def _draw(page: Page, folder: Path, person: Person) -> None:
+def draw(page: Page, folder: Path, person: Person) -> None:
     evaluation = _evaluation(folder)
     show.view("parts.context", evaluation)
     # A container of the page's own keeps the last page's widgets from lingering while this one is drawn.
