@@ -64,7 +64,7 @@ def read_statements(document: Document, lines: Sequence[Line]) -> Statements | N
 
 def read_remarks(log: Document) -> Statements:
     """What a vendor has written at the top of a log about the system that it was run on."""
-    remarks = []
+    remarks: list[Passage] = []
     for number, text in enumerate(log.text[:_OPENING_OF_A_LOG].splitlines(), 1):
         sentence = Sentence(text, Place(line=number))
         if sum(word.isalpha() for word in text.split()) >= 4:

@@ -14,7 +14,7 @@ from ingest.prose.rules.reading import Reading
 from ingest.prose.rules.terms import valid_until
 from ingest.prose.sentence import Sentence
 from ingest.prose.stance import OURS, from_structure, is_overshadowed, stance
-from ingest.prose.targets import value_for
+from ingest.prose.targets import targets, value_for
 
 # Confidences. A passing mention, or what only the classifier sees, is a fact only if nothing plainer says otherwise.
 PLAIN, OF_A_LINE, PASSING, DOUBTFUL = 0.85, 0.76, 0.72, 0.5
@@ -77,11 +77,12 @@ def _weighed(sentence: Sentence, figure: Figure, short: bool) -> Iterator[Found]
     read = readings(sentence, figure)
     ruled = read[0] if read else None
     # The classifier does not see the working behind a derived value.
-    chances = {} if ruled and ruled.sure and ruled.note else classifier.probabilities(sentence, figure)
+    is_derived = ruled and ruled.note and ruled.key in targets() and ruled.value != value_for(ruled.key, figure)
+    chances = {} if is_derived else classifier.probabilities(sentence, figure)
     if not read and not chances:
         return
     whose = stance(sentence, figure)
-    may_echo = not whose and (sentence.says("order") or sentence.form == "heading")
+    may_echo = not whose and _sounds_required(sentence)
     for reading in read:
         if whose in OURS and reading.key and reading.key not in chances:
             yield Found(
@@ -100,6 +101,13 @@ def _weighed(sentence: Sentence, figure: Figure, short: bool) -> Iterator[Found]
     elif confidence >= WORTH_SUGGESTING:
         note = agreed.note or "The wording leaves it open whether this is what is offered."
         yield Found(key, agreed.value, confidence, sentence, figure, note, may_echo)
+
+
+def _sounds_required(sentence: Sentence) -> bool:
+    """Formal bidders write "shall" of their own promises, so that alone is no sign."""
+    neighbours = [each for each in (sentence.previous, sentence.following) if each]
+    among_demands = any(each.has("stance", "required") or each.has("voice", "buyer") for each in neighbours)
+    return sentence.says("order") or sentence.form == "heading" or (among_demands and "shall" in sentence.words)
 
 
 def _combined(

@@ -71,8 +71,8 @@ def _compute(counts: Counts) -> Iterator[Worked]:
 
 
 def _memory(counts: Counts) -> Iterator[Worked]:
-    if (gpus := counts.get(PER_SERVER)) and (pooled := counts.get("gpu_memory_per_server")) and pooled % gpus == 0:
-        each = pooled / gpus
+    if (gpus := counts.get(PER_SERVER)) and (pooled := counts.get("gpu_memory_per_server")):
+        each = round(pooled / gpus)
         if each <= MOST_TB_OF_A_GPU * 1000:
             yield "compute.gpu_memory_gb", each, f"{pooled:g} GB ÷ {gpus:g} GPUs.", "gpu_memory_per_server"
 

@@ -49,6 +49,8 @@ def _measure(digits: str, unit: str, start: int, end: int) -> Figure | None:
 
 def _currency(words: Sequence[str]) -> str | None:
     text = " ".join(words)
+    if text == "R":
+        return "ZAR"
     if len(text) == 3 and text.isalpha() and not text.isupper() and text.lower() not in ("dhs", "eur", "usd"):
         return None  # "all", "try" and "top" are also ISO codes
     return currency_of(text) or currency_of("".join(words)) if words else None
@@ -59,14 +61,7 @@ def _money(words: Sequence[str], at: int) -> Figure | None:
     scales = vocabulary()["words"]["scales"]
     scale = scales.get(words[end].lower(), 1) if end < len(words) else 1
     end += scale != 1
-    # "forty-two crore fifty lakh"
-    rest = (
-        scales.get("".join(words[end + 1 : end + 2]).lower(), scale)
-        if "".join(words[end : end + 1]).isdigit()
-        else scale
-    )
-    more = int(words[end]) * int(rest) if rest < scale else 0
-    end += 2 * bool(more)
+    more, end = _rest_of_sum(words, end, scale)
     spans = [(at - 2, at), (at - 1, at), (end, end + 2), (end, end + 1)]
     named = [(a, b, code) for a, b in spans if a >= 0 and b <= len(words) and (code := _currency(words[a:b]))]
     value = number(words[at], "pb" if scale > 1000 else "")
@@ -75,6 +70,15 @@ def _money(words: Sequence[str], at: int) -> Figure | None:
     first, last, code = next((each for each in named if each[2].isalpha()), named[0])
     amount = float(Decimal(str(value)) * Decimal(int(scale)) + more)
     return Figure("money", amount, code, min(first, at), max(last, end))
+
+
+def _rest_of_sum(words: Sequence[str], at: int, scale: float) -> tuple[int, int]:
+    """The smaller part of "forty-two crore fifty lakh" or "two million four hundred thousand", and where it ends."""
+    digits, name = [*words[at : at + 2], "", ""][:2]
+    size = int(vocabulary()["words"]["scales"].get(name.lower(), 1))
+    if not digits.isdigit() or not 1000 <= int(digits) * size < scale:
+        return 0, at
+    return int(digits) * size, at + 1 + (size > 1)
 
 
 def _unit_after(lower: Sequence[str], units: Mapping[int, Cue], at: int) -> Cue | None:

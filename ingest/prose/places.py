@@ -17,7 +17,7 @@ def places(words: Sequence[str], known: Sequence[Cue]) -> list[Cue]:
         name, following = words[end - 1], [*words[end : end + 2], "", ""]
         if not name[0].isupper() or (len(name) == 2 and not name.isupper()):
             continue
-        if holds([following[0].lower()], "money_name"):
+        if holds([following[0].lower()], "not_a_place") or holds([words[start - 1].lower()], "title"):
             continue
         if following[0] == "," and following[1].isupper() and holds([following[1].lower()], "us_state"):
             code, end = "US", end + 2

@@ -43,7 +43,7 @@ def chosen(sentence: Sentence, family: str) -> list[Cue]:
     return [
         cue
         for cue in offered(sentence, family)
-        if not _is_passed_over(sentence, cue, family) and not holds(sentence.after(cue, 3), "dismissal")
+        if not _is_passed_over(sentence, cue, family) and not holds(sentence.after(cue, 4), "dismissal")
     ]
 
 
@@ -174,8 +174,8 @@ def _describes(sentence: Sentence, cue: Cue, figure: Figure, between: list[str])
         return (
             not ends
             and len(between) <= 4
-            and between[-1:] in (["is"], ["are"], [])
-            and first in ("not", "cannot", "impossible", "unrealistic")
+            and (not between or holds(between[-1:], "copula"))
+            and first in ("not", "nicht", "niet", "cannot", "impossible", "unrealistic")
         )
     if between == ["("] and cue.name == "required":
         return sentence.owner != "bidder" and not sentence.has("stance", "we")

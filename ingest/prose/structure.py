@@ -103,13 +103,20 @@ class _Walk:
         first = len(self.sentences)
         for piece in pieces[asked:]:
             self._sentence(piece, place)
-        if (mark := _FOOTNOTE.match(text)) and first < len(self.sentences):
-            for sentence in self.marked.pop(mark[1], ()):
-                sentence.note = sentence.note or self.sentences[first]
+        if self.marked and first < len(self.sentences):
+            self._footnote(text, self.sentences[first], listed)
         if is_title:
             self.title = self.previous
         if asked < len(pieces) and not (listed or is_title or pieces[-1].endswith("?")):
             self.question = None
+
+    def _footnote(self, text: str, note: Sentence, listed: bool) -> None:
+        mark = found[1] if (found := _FOOTNOTE.match(text)) else ""
+        # In plain text a footnote's asterisk looks like a bullet, and is lost as one.
+        if not mark and listed and (note.has("reduction") or note.has("power", "typical")):
+            mark = "*"
+        for sentence in self.marked.pop(mark, ()):
+            sentence.note = sentence.note or (note if note is not sentence else None)
 
     def _sentence(self, piece: str, place: Place) -> None:
         if piece.endswith("?"):

@@ -42,6 +42,10 @@ _REWRITES = [
         ("port", r"(?i)\b(?:dual|twin)[- ]port", "2 xport"),
         ("port", r"(?i)\bsingle[- ]port(?= \w*[A-Z0-9])", "1 xport"),
         ("port", r"(?i)(\d|two|four)-port\b", r"\1 xport"),
+        ("tet|trio", r"(?i)\ban? (quartet|octet|trio) of\b", r"\1"),
+        ("+", r"(?i)\b(\d\d?) ?\+ ?(\d\d?) leaf[- /]spine", r"\1 leaves and \2 spines"),
+        ("+", r"(?i)\b(\d\d?) ?\+ ?([12]) ((?:GPU )?(?:servers|nodes))", r"\1 \3 and \2 spare"),
+        ("unit", r"(?i)\bunits of (?:rack )?(?:height|space)\b", "rack units"),
         ("pair", r"(?i)\ba pair of\b", "2"),
         ("single", r"(?i)\b(?:a|one) single\b(?![- ](?:port|node|server|rack|namespace))", "1"),
         ("th year", r"(?i)\b\d(?:st|nd|rd|th) (?:and|&|to) (\d)th years?\b", r"years 1 to \1"),
@@ -74,9 +78,11 @@ _WORD = re.compile(
     r"|[A-Za-z][A-Za-z0-9]{0,40}"
     r"|[<>]=?|(?<![A-Za-z])-(?![A-Za-z])|[,;:()/%+=|?°$€£₹¥]"
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\.\.)[\"”)*¹²³⁴⁵†‡]{0,2} (?=[\"“(*]?[A-Z0-9ÀÉÜ$€£])|\n| [•▪·] ")
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!\.\.)[\"”)*¹²³⁴⁵†‡]{0,2} (?=[\"“(*]?[A-Z0-9ÀÉÜ$€£]|\([a-z]{1,3}\) )|\n| [•▪·] "
+)
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:approx|appr|ca|max|min|avg|typ|nos?|rs|dhs?|incl|excl|inkl|zzgl|e\.g|i\.e|vs|st|dt|ref|qty|cl|sec|art"
+    r"(?:\b(?:approx|appr|ca|max|min|avg|typ|nos?|rs|dhs?|incl|excl|inkl|zzgl|e\.g|i\.e|vs|st|mrs?|ms|dr|dt|ref|qty|cl|sec|art"
     r"|pvt|mio|m/s|u\.s|fig|est|bzw|env|jan|feb|mar|apr|aug|sept?|oct|nov|dec)"
     r"|^\W{0,3}[a-z]{0,3}[\d.]{0,6}|\b(?:zum|bis|am) \d\d?)\.$",
     re.IGNORECASE,
@@ -159,7 +165,16 @@ def number_words() -> dict[str, int]:
             for tens, last in zip(values[19:], lists[language][19:], strict=True):
                 known |= {first + joint + last: tens + ones for joint in joints}
     del known["-"], known["onze"]  # Dutch for "our"
-    return known | {"dozen": 12, "hundred": 100, "hundert": 100, "honderd": 100, "thousand": 1000}
+    return known | {
+        "trio": 3,
+        "quartet": 4,
+        "octet": 8,
+        "dozen": 12,
+        "hundred": 100,
+        "hundert": 100,
+        "honderd": 100,
+        "thousand": 1000,
+    }
 
 
 def _in_figures(words: list[str]) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from ingest.prose.figures import Figure
 from ingest.prose.rules import capacity, cooling, fabric, power, rates, refusals, servers, software, spares, terms
-from ingest.prose.rules.counting import counted
+from ingest.prose.rules.counting import counted, has_part_in_use
 from ingest.prose.rules.reading import Reading
 from ingest.prose.sentence import Sentence
 
@@ -31,6 +31,7 @@ _OF_WORDS: tuple[Callable[[Sentence], Iterator[Reading]], ...] = (
     refusals.refusals,
     spares.held_locally,
     software.versions,
+    terms.currency,
     terms.payment,
 )
 
@@ -39,7 +40,9 @@ def readings(sentence: Sentence, figure: Figure) -> list[Reading]:
     """What the figure would be, if it is the offer's."""
     if figure.kind == "count":
         count = counted(sentence, figure)
-        return [*servers.count(sentence, count), *fabric.count(sentence, count)] if count else []
+        if count is None or has_part_in_use(sentence, count):
+            return []
+        return [*servers.count(sentence, count), *fabric.count(sentence, count)]
     reading = _OF_FIGURES[figure.kind](sentence, figure)
     return [reading] if reading else []
 

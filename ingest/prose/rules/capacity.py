@@ -12,7 +12,8 @@ _NOT_OF_A_GPU = ("ddr", "ram", "rdimm", "dimm", "dram", "ssd", "nvme", "boot", "
 
 
 def capacity(sentence: Sentence, figure: Figure) -> Reading | None:
-    if figure.unit in ("gb", "gib") and (memory := _gpu_memory(sentence, figure)):
+    is_pooled = figure.unit == "tb" and sentence.beside(figure, "capacity", "gpu_memory")
+    if (figure.unit in ("gb", "gib") or is_pooled) and (memory := _gpu_memory(sentence, figure)):
         return memory
     if multiplier(sentence, figure):
         return SOMETHING_ELSE

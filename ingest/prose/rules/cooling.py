@@ -17,7 +17,9 @@ _ONE_WORD = {"air": "air", "liquid": "direct-liquid", "water": "direct-liquid"}
 
 def kind(sentence: Sentence) -> Iterator[Reading]:
     kinds = {cue.name for cue in chosen(sentence, "cooling") if not holds(sentence.after(cue), "cooled_place")}
-    labelled = sentence.lead is not None and sentence.lead.has("cooling_label")
+    labelled = (sentence.lead is not None and sentence.lead.has("cooling_label")) or (
+        ":" in sentence.words[:3] and sentence.has("cooling_label")
+    )
     if not kinds and labelled and sentence.word(0) in _ONE_WORD and stance(sentence, mention(Cue(0, 1, ""))) in OURS:
         kinds = {_ONE_WORD[sentence.word(0)]}
     needs = [Cue(at, at + 1, "") for at, word in enumerate(sentence.words) if holds([word], "need")]
@@ -29,7 +31,7 @@ def kind(sentence: Sentence) -> Iterator[Reading]:
     of_servers = (
         sentence.about("device", "server", "gpu", back=0) or sentence.has("thing", "gpu") or sentence.has("model")
     )
-    of_others = sentence.has("device", "other") and not of_servers and kinds == {"air"}
+    of_others = sentence.has("device", "other") and not (of_servers or labelled) and kinds == {"air"}
     plain = (
         of_servers
         or labelled

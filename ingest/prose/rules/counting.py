@@ -30,6 +30,8 @@ def counted(sentence: Sentence, figure: Figure) -> Count | None:
     labelled = bool(name) and (thing.name == name if thing else sentence.word(figure.end) not in ("in", "of"))
     if not (thing or labelled):
         thing = _role(sentence, figure)
+    if not (thing or labelled) and (whole := _whole(sentence, figure)):
+        return whole._replace(figure=figure, number=int(figure.value), thing=None, labelled=True)
     if thing and not labelled:
         name, per = thing.name, ""
     elif sentence.column and (scope := sentence.column.cues("device", "server", "whole")):
@@ -39,6 +41,31 @@ def counted(sentence: Sentence, figure: Figure) -> Count | None:
     if not (thing or labelled):
         return None
     return Count(figure, int(figure.value), name, per or _per(sentence, figure, thing), thing, labelled)
+
+
+def is_put_to_use(sentence: Sentence, figure: Figure) -> bool:
+    """Whether a bare number is the part that counts: "of which six are active", "six are for the compute fabric"."""
+    cues = [*sentence.beside(figure, "standby", "working"), *sentence.beside(figure, "network", "compute")]
+    return bool(cues) and not head(sentence, figure) and not _role(sentence, figure)
+
+
+def has_part_in_use(sentence: Sentence, count: Count) -> bool:
+    later = [(sentence, each) for each in sentence.of_kind("count") if each.start > count.figure.start]
+    later += [(after, each) for after in filter(None, [sentence.following]) for each in after.of_kind("count")[:1]]
+    parts = [(holder, each) for holder, each in later if each.value < count.number and is_put_to_use(holder, each)]
+    return any((whole := _whole(*part)) and whole.figure is count.figure for part in parts)
+
+
+def _whole(sentence: Sentence, figure: Figure) -> Count | None:
+    """The count of which this number is the part in use."""
+    if not is_put_to_use(sentence, figure):
+        return None
+    earlier = [(sentence, each) for each in reversed(sentence.of_kind("count")) if each.start < figure.start]
+    earlier += [(before, each) for before in sentence.earlier(1) for each in before.of_kind("count")]
+    for holder, each in earlier:
+        if figure.value < each.value <= 2 * figure.value and head(holder, each):
+            return counted(holder, each)
+    return None
 
 
 def _role(sentence: Sentence, figure: Figure) -> Cue | None:
@@ -70,7 +97,7 @@ def head(sentence: Sentence, figure: Figure) -> Cue | None:
     at = figure.end
     if sentence.word(at) in _SUFFIXES:
         return Cue(at, at + 1, sentence.words[at])
-    if holds(sentence.after(figure), "counted_as"):
+    if holds(sentence.after(figure), "counted_as") or (sentence.before(figure) == ["qty"] and sentence.word(at) == "-"):
         at += 1 + (sentence.word(at + 1) == "of")
     things = {cue.start: cue for cue in sentence.cues("thing")}
     products = {cue.start: cue._replace(name="gpu") for cue in sentence.cues("model")}
@@ -135,6 +162,11 @@ def _labelled(sentence: Sentence, figure: Figure) -> tuple[str, str]:
 def _announced(sentence: Sentence, figure: Figure) -> str:
     """What a bare number is of, in "the number of servers is 18" or "the GPU count goes from 56 to 64"."""
     for cue in sentence.cues("thing"):
+        if (
+            sentence.between(cue, figure) in (["(", "qty"], ["qty"], ["-", "qty"], ["(", "x"], ["x"])
+            and cue.end < figure.start
+        ):
+            return cue.name
         is_announced = sentence.before(cue, 2) in (["number", "of"], ["quantity", "of"]) or sentence.after(cue) == [
             "count"
         ]
@@ -161,7 +193,11 @@ def _per(sentence: Sentence, figure: Figure, thing: Cue | None) -> str:
             return "server"
     for cue in earlier:
         each = [each for each in sentence.beside(cue, "scope", "each", gap=4) if each.end <= cue.start]
-        if each or (sentence.before(cue) == ["a"] and cue.name in ("leaf", "server")):
+        if (
+            sentence.after(cue, 2) == [",", "each"]
+            or each
+            or (sentence.before(cue) == ["a"] and cue.name in ("leaf", "server"))
+        ):
             return cue.name
     return ""
 

@@ -126,13 +126,16 @@ def speed(sentence: Sentence, figure: Figure) -> Reading | None:
     if which == "other":
         is_storage = sentence.has("appliance") and sentence.has("thing", "port") and not sentence.has("thing", "gpu")
         return Reading("storage.port_gbit_s", figure.value) if is_storage else None
+    if sentence.beside(figure, "thing", "downlink"):
+        return Reading("fabric.port_gbit_s", figure.value)
     if any(sentence.after(cue) != ["to"] for cue in sentence.beside(figure, "thing", "uplink")):
         return Reading("fabric.uplink_gbit_s", figure.value, sentence.has("thing", "leaf", "spine"))
     has_ports = sentence.has("thing", "port") or "x" in sentence.words
     of_server = has_ports and figure.value >= 200 and sentence.about("thing", "server", "gpu", back=0)
     if which != "compute" and not of_server:
         return None
-    alone = len({each.value for each in sentence.of_kind("speed") if network(sentence, each) != "other"}) == 1
+    rivals = [each for each in sentence.of_kind("speed") if network(sentence, each) != "other"]
+    alone = len({each.value for each in rivals}) == 1 or sentence.before(figure, 2) in (["run", "at"], ["cabled", "at"])
     things = [head(sentence, each) for each in sentence.of_kind("count") if 0 <= figure.start - each.end <= 4]
     counted = any(thing and thing.name == "port" for thing in things)
     per_server = sentence.after(figure, 2) in (["per", "node"], ["per", "server"]) and not counted

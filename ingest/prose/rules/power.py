@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ingest.prose.figures import Figure
+from ingest.prose.lexicon import WEAK
 from ingest.prose.rules.counting import multiplier
 from ingest.prose.rules.reading import SOMETHING_ELSE, Reading, reading_of
 from ingest.prose.sentence import EARLIER, LEAD, PREVIOUS, Pick, Sentence
@@ -66,7 +67,8 @@ def _device(sentence: Sentence, figure: Figure) -> str:
     tagged = [
         cue
         for cue in cues
-        if cue.start == figure.end or (0 < cue.start - figure.end <= 2 and holds(sentence.before(cue), "per"))
+        if cue.pull != WEAK
+        and (cue.start == figure.end or (0 < cue.start - figure.end <= 2 and holds(sentence.before(cue), "per")))
     ]
     if not tagged and servers and sentence.word(figure.end) in ("each", "apiece") and sentence.has("restating"):
         return "server"

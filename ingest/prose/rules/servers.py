@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ingest.prose.figures import Figure
 from ingest.prose.rules.counting import Count, first_count, head
 from ingest.prose.rules.reading import Reading
-from ingest.prose.sentence import HEADING, PREVIOUS, Sentence
-from ingest.prose.stance import chosen
+from ingest.prose.sentence import HEADING, PREVIOUS, Sentence, mention
+from ingest.prose.stance import chosen, stance
 from ingest.prose.words import holds
 
 MOST_GPUS_IN_A_SERVER = 10
@@ -27,7 +27,7 @@ def count(sentence: Sentence, count: Count) -> Iterator[Reading]:
     elif count.name == "server" and whole:
         yield from _servers(sentence, count)
     elif count.name == "server" and count.per in ("rack", "group"):
-        yield Reading("servers_per_group", count.number, count.per == "group" or sentence.has("product", "rack"))
+        yield Reading("servers_per_group", count.number, count.per == "group" or bool(first_count(sentence, "rack")))
     elif count.name == "group" and whole:
         yield Reading("groups", count.number)
     elif count.name == "psu" and 2 <= count.number <= 16:
@@ -44,21 +44,24 @@ def count(sentence: Sentence, count: Count) -> Iterator[Reading]:
 
 
 def _racks(sentence: Sentence, count: Count) -> Iterator[Reading]:
-    if sentence.beside(count.figure, "product", "rack"):
+    if sentence.beside(count.figure, "product", "rack") or (
+        sentence.has("scope", "each") and _speaks_of_gpus(sentence)
+    ):
         yield Reading("groups", count.number)
     elif count.labelled or sentence.has("occupy"):
         yield Reading("facility.racks", count.number, count.labelled or sentence.has("device", "whole"))
 
 
 def _gpus(sentence: Sentence, count: Count) -> Iterator[Reading]:
-    number, per = count.number, count.per
-    servers, each = sentence.has("thing", "server"), sentence.has("scope", "each")
+    number, per = count.number, "" if count.name == "xgpu" and count.per == "rack" else count.per
+    servers = sentence.has("thing", "server") or sentence.has("product", "server")
+    each = sentence.has("scope", "each")
     grouped = sentence.has("share") and per != "server" and not sentence.has("stance", "offer")
     if grouped or per not in ("", "all", "server") or "class" in sentence.after(count.figure, 2):
         return
     if count.name == "way" and not (servers and number in (4, 8) and "bridge" not in sentence.words):
         return
-    if not servers and sentence.has("standby", "spare"):
+    if not servers and not count.labelled and sentence.has("standby", "spare"):
         spares = _spares(sentence, "gpu")
         counts = {each.value for each in sentence.of_kind("count")}
         among = spares and (sentence.has("standby", "of-which") or number - spares.number in counts)
@@ -83,14 +86,14 @@ def _servers(sentence: Sentence, count: Count) -> Iterator[Reading]:
     with_gpus = _speaks_of_gpus(sentence)
     is_first = figure is first_count(sentence, "server")
     spares = _spares(sentence, "server")
-    if spares and spares.figure is figure:
+    if spares and spares.figure is figure and not count.labelled:
         yield Reading("compute.spare_nodes", number, of_gpus or with_gpus or sentence.about("thing", "gpu"))
         return
     if number < 2 or (_is_of_storage(sentence, figure) and not of_gpus and not (with_gpus and is_first)):
         return
     if sentence.has("thing", "rack") and (sentence.has("share") or sentence.has("scope", "each")) and not with_gpus:
         return
-    holder = sentence if spares else _sequel(sentence, number)
+    holder = None if count.labelled else sentence if spares else _sequel(sentence, number)
     if holder and (spares := _spares(holder, "server")):
         counts = {each.value for each in holder.of_kind("count")}
         among = holder.has("standby", "of-which") or number - spares.number in counts
@@ -155,7 +158,8 @@ def gpu_model(sentence: Sentence) -> Iterator[Reading]:
     cues = [cue for cue in chosen(sentence, "model") if sentence.after(cue) != ["or"]]
     counts = sentence.of_kind("count")
     counted = [cue for cue in cues if any(0 <= cue.start - each.end <= 5 for each in counts)]
-    if not (cues := counted or cues):
+    ours = [cue for cue in cues if stance(sentence, mention(cue)) == "offer"]
+    if not (cues := counted or ours or cues):
         return
     cue = cues[0]
     described = sentence.lead or sentence.figures or sentence.has("thing", "gpu", "server")

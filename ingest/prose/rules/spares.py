@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ingest.prose.figures import Figure
-from ingest.prose.rules.reading import Reading
+from ingest.prose.rules.reading import SOMETHING_ELSE, Reading
 from ingest.prose.rules.terms import SURE_WITHIN
 from ingest.prose.sentence import EARLIER, LEAD, Sentence, mention
 from ingest.prose.stance import stance
@@ -20,6 +20,8 @@ def place(sentence: Sentence, figure: Figure) -> Reading | None:
     pick = sentence.closest(first, described or before or cues, "place", (), EARLIER)
     if pick.name != "spares":
         return None
+    if {cue.name for cue in sentence.cues("pending") if sentence.same_phrase(cue, figure)} == {"will", "award"}:
+        return SOMETHING_ELSE
     return Reading("support.spares_countries", (figure.unit,), sure=pick.distance <= SURE_WITHIN + LEAD)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from domain.money import SHARED_SIGNS, currencies_in
 from ingest.dates import dates_in
 from ingest.prose.figures import Figure
 from ingest.prose.lexicon import STRONG, Cue
@@ -123,6 +124,14 @@ def price(sentence: Sentence, figure: Figure) -> Reading | None:
     if taxed == "gross" or ruled_out or not (pick.name == "total" or (taxed == "net" and not pick.name)):
         return None
     return reading_of("commercial.total", figure, pick.distance <= LEAD + 3 or taxed == "net")
+
+
+def currency(sentence: Sentence) -> Iterator[Reading]:
+    if not (offered(sentence, "currency") or (sentence.lead and sentence.lead.has("currency"))):
+        return
+    codes = {code for code in currencies_in(sentence.text) if code not in SHARED_SIGNS}
+    if len(codes) == 1:
+        yield Reading("commercial.currency", codes.pop(), passing=True)
 
 
 def payment(sentence: Sentence) -> Iterator[Reading]:
