@@ -149,7 +149,11 @@ class Case:
 
     def _judged(self, verdict: Verdict, offered: str, bound: str, saying: str, beyond: str, kind: str) -> Outcome:
         self.offered = offered
-        relation = {"pass": "which meets", "fail": beyond, "unknown": "which may or may not meet"}[verdict]
+        relation = {
+            "pass": "within" if kind == "limit" else "which meets",
+            "fail": beyond,
+            "unknown": "which may or may not meet",
+        }[verdict]
         kind = f"advisable {kind}" if self.is_advice else kind
         self.show(f"{offered} against the {kind} of {bound}.")
         return Outcome(verdict, f"{saying.replace('{}', offered, 1)}, {relation} the {kind} of {bound}.")

@@ -128,6 +128,10 @@ def budget(case: Case) -> Outcome:
     totals, currency = _totals(case), _currency(case)
     if not totals:
         raise NotStatedError("a total price", "commercial.total")
+    for charge in case.bid.pricing.on_top:
+        case.cite(charge.source)
+        case.show(f"Charged on top of the total: {charge.label}, {_money(case, charge.amount)}.")
+        totals = [total + charge.amount for total in totals]
     if currency is None:
         raise NotStatedError("the currency of its price", "commercial.currency")
     rate = case.tender.rate(currency)

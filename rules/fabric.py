@@ -2,7 +2,7 @@
 
 import math
 
-from domain.fabric import design, least_spines, rail_leaves
+from domain.fabric import FabricDesign, design, least_spines, rail_leaves
 from domain.sizing import within
 from rules import topology as counts
 from rules.case import Case, NotStatedError, Outcome, decided, fails, passes, unknown
@@ -25,10 +25,9 @@ def _claim(case: Case) -> str:
     return "" if claimed is None else "non-blocking" if claimed <= 1 else _ratio(claimed)
 
 
-def _switches(fabric: Topology) -> str:
+def _tiers(fabric: Topology | FabricDesign) -> str:
     tiers = ((fabric.leaves, "leaf"), (fabric.spines, "spine"), (fabric.cores, "core"))
-    named = listed(counted(count, f"{tier} switch", f"{tier} switches") for count, tier in tiers if count)
-    return named or counted(fabric.switches or 0, "switch", "switches")
+    return listed(counted(count, f"{tier} switch", f"{tier} switches") for count, tier in tiers if count)
 
 
 def _show_counts(case: Case, fabric: Topology) -> None:
@@ -36,15 +35,13 @@ def _show_counts(case: Case, fabric: Topology) -> None:
         speed = f" of {figure(fabric.speed, 'Gb/s')}" if fabric.speed else ""
         case.show(f"{counted(fabric.nodes, 'server')} have {fabric.host_links:,} links{speed} into the fabric.")
     if (fabric.leaves or fabric.switches) and not fabric.is_one_switch:
-        case.show(f"Quoted: {_switches(fabric)}" + (f", in {fabric.planes} planes." if fabric.planes > 1 else "."))
+        quoted = _tiers(fabric) or counted(fabric.switches or 0, "switch", "switches")
+        case.show(f"Quoted: {quoted}" + (f", in {fabric.planes} planes." if fabric.planes > 1 else "."))
     if fabric.host_links and fabric.nodes and fabric.leaf_ports and fabric.leaf_ports.exact:
         ports, rails = int(fabric.leaf_ports.low), max(fabric.host_links // fabric.nodes // fabric.planes, 1)
         least = design(fabric.nodes, rails, ports, fabric.planes)
         if least and least.spines:
-            core = f" and {least.cores} core" if least.cores else ""
-            case.show(
-                f"A rail-optimised, non-blocking design has {least.leaves} leaf, {least.spines} spine{core} switches."
-            )
+            case.show(f"The least rail-optimised, non-blocking design has {_tiers(least)}.")
         elif least and not fabric.is_one_switch:
             each = " in each plane" if fabric.planes > 1 else ""
             case.show(f"A single switch{each} would take all the server links, with no spine.")

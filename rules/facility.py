@@ -68,7 +68,7 @@ def _fit(case: Case, units: list[Unit], limits: RackLimits, within_what: str) ->
         return fails(f"To stay within {within_what} the equipment needs {least} racks; the site has {available}.")
     if most and (available is None or most <= available):
         case.headroom = available / most - 1 if available else None
-        return passes(f"The equipment fits in {counted(most, 'rack')} within {within_what}.")
+        return passes(f"Going only by {within_what}, the equipment fits in {counted(most, 'rack')}.")
     raise NotStatedError("the size, weight and draw of every device")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-_SINGULAR = {"years": "year", "weeks": "week", "days": "day", "hours": "hour", "GPUs": "GPU", "servers": "server"}
+_PLURALS = ("years", "weeks", "days", "hours", "GPUs", "servers", "racks", "ports")
 _TOOLS = {"ior": "IOR", "io500": "IO500", "dcgm": "DCGM", "hpl": "HPL", "mlperf-storage": "MLPerf Storage"}
 
 
@@ -11,7 +11,7 @@ def figure(value: float, unit: str = "") -> str:
     digits = 2 if abs(value) < 100 else 1 if abs(value) < 1000 else 0
     text = f"{value:,.{digits}f}"
     text = text.rstrip("0").rstrip(".") if "." in text else text
-    return f"{text} {_SINGULAR.get(unit, unit) if text == '1' else unit}".strip()
+    return f"{text} {unit[:-1] if text == '1' and unit in _PLURALS else unit}".strip()
 
 
 def duration(hours: float) -> str:

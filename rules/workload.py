@@ -198,10 +198,11 @@ def training_deadline(case: Case) -> Outcome | None:
     pool = max(offered, key=lambda each: cluster_tflops(case, [each]).middle if each.entries and each.count else 0)
     peak, tflops = pool.figure(case, "bf16_tflops"), cluster_tflops(case, [pool])
     days = days_on(training, tflops)
+    digits, power = f"{sizing.training_flops(training):.2e}".split("e")
     case.show(
         f"Work: {sizing.operations_per_parameter(training)} × "
         f"{figure(training.active_parameters_b or training.parameters_b)} billion parameters × "
-        f"{figure(training.tokens_b)} billion tokens = {sizing.training_flops(training):.3g} operations."
+        f"{figure(training.tokens_b)} billion tokens = {digits} × 10^{int(power)} operations."
     )
     case.show(f"Rate: {pool.gpus():,} × {pool.name} × {peak.text('TFLOPS')} (dense BF16) × {percent(training.mfu)}.")
     case.assume(

@@ -30,9 +30,10 @@ _COUNTED_RACKS = re.compile(
 _EVERY_RACK = re.compile(rf"\b(?:each|every|jede[rs]|elke|iedere|chaque) (?:of the {COUNT} )?(?:[a-z-]+ )?{RACK_WORD}")
 _SERVERS = r"(?:[a-z0-9-]+ ){0,2}(?:servers?|nodes?|systems?|knoten|serveurs?|noeuds?)"
 _IN_A_RACK = rf"(?:per|to a|to each|in each(?: of the)?|in every|share a|pro|je|par|/) ?(?:[a-z0-9]+ )?{RACK_WORD}\b"
+_PLACED = r"(?:are|is|will|be|go|at|installed|placed|mounted|housed|racked|arranged|spread|stacked|packed|sit|stand)"
 _PER_RACK = (
     re.compile(rf"(?P<count>{COUNT}) ?x? (?P<name>{_SERVERS}) {_IN_A_RACK}"),
-    re.compile(rf"(?P<name>{_SERVERS})\b[a-z ,(]{{0,40}}?(?P<count>{COUNT}) {_IN_A_RACK}"),
+    re.compile(rf"(?P<name>{_SERVERS})(?:[ ,(]+{_PLACED}){{0,5}}[ ,(]+(?P<count>{COUNT}) {_IN_A_RACK}"),
     re.compile(rf"^(?P<name>{_SERVERS}) {_IN_A_RACK}: (?P<count>{COUNT})(?![\d.,]| ?(?:k?w|u)\b)"),
     re.compile(rf"\ball (?P<count>{COUNT}) (?P<name>{_SERVERS})\b[a-z ]{{0,30}} (?:a single|one|the same) {RACK_WORD}"),
 )

@@ -111,7 +111,7 @@ def _naming_words(item: Item) -> str:
 
 
 def _short_name(item: Item) -> str:
-    name = re.sub(r"(?i)^(supply|sitc) of ", "", " ".join(item.name.split()))
+    name = re.sub(r"(?i)^(supply|sitc) of |^\w+ : ", "", " ".join(item.name.split()))
     if says("ditto", plain(name)):
         name = f"{item.line.part or ''} {name}".strip()
     cuts = [at for mark in (", ", "; ", ": ", " - ", " with ", " c/w ", " w/ ") if (at := name.find(mark, 12)) > 0]

@@ -46,7 +46,7 @@ def _racks(
     unmatched = tuple(item.name for item in plan.items if not fits[item.name] and not says("passive", plain(item.name)))
     for filling, count in Counter(tuple(sorted(rack.items())) for rack in racks).items():
         yield Rack(
-            name=plan.name,
+            name=plan.name if count == plan.count else f"{plan.name} ({count} of {plan.count})",
             count=count,
             contents=tuple(Placed(device=devices[index].name, quantity=quantity) for index, quantity in filling),
             unmatched=unmatched,

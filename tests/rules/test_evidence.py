@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from domain.lines import Pricing, Slip
+from domain.lines import Adjustment, Pricing, Slip
 from domain.statements import Passage
 from tests.rules.builders import SOURCE, finding, promised, run
 
@@ -194,3 +194,10 @@ def test_a_missing_rate_is_named_and_never_guessed():
 @pytest.mark.parametrize(("until", "verdict"), [("2027-02-28", "pass"), ("2027-02-27", "fail")])
 def test_an_end_date_is_counted_from_the_closing(until, verdict):
     assert finding("validity", {"commercial.validity_days": None, "commercial.valid_until": until}).verdict == verdict
+
+
+@pytest.mark.parametrize(("freight", "verdict"), [(10_000_000, "pass"), (10_000_001, "fail")])
+def test_a_charge_printed_after_the_total_counts_against_the_budget(freight, verdict):
+    charge = Adjustment(label="Freight", amount=freight, source=SOURCE)
+    found = finding("budget", pricing=Pricing(stated_total=150_000_000, on_top=(charge,)))
+    assert found.verdict == verdict and "Freight" in found.working[0]
