@@ -18,7 +18,7 @@ from ingest.prose.sentence import Sentence
 from ingest.prose.stance import OURS, stance
 from ingest.prose.structure import sentences_in
 from ingest.prose.targets import targets, value_for
-from training.generate import KEYS, Passage
+from training.generate import KEYS, Passage, generated
 
 PASSAGES = Path(__file__).parent / "passages"
 PROPOSALS = Path(__file__).parent / "proposals"
@@ -77,6 +77,19 @@ def examples(passage: Passage, weight: float = 1.0, name: str = "passage.txt") -
 def _ruled(sentence: Sentence, figure: Figure) -> str:
     read = readings(sentence, figure)
     return read[0].key if read and stance(sentence, figure) in OURS else NOTHING
+
+
+def trained() -> dict[str, Any]:
+    every = [example for passage in generated() for example in examples(passage)]
+    for folder, name in ((PASSAGES, "passage.txt"), (PROPOSALS, "proposal.md")):
+        for passage in written(sorted(folder.glob("*.jsonl"))):
+            every += examples(passage, WRITTEN_WEIGHT, name)
+    return fit(every)
+
+
+def serialised(model: dict[str, Any]) -> str:
+    """A feature to a line, so that a change can be read."""
+    return json.dumps(model, separators=(",", ":"), sort_keys=True).replace("],", "],\n") + "\n"
 
 
 def fit(every: Sequence[Example]) -> dict[str, Any]:

@@ -65,6 +65,6 @@ def _kinds(sentence: Sentence) -> Iterator[TestKind]:
             continue
         if is_test and offered(holder, "rate", "nccl"):
             yield "nccl"
-        of_storage = offered(holder, "evidence", "tool") or (holder is label and holder.has("separation", "storage"))
+        of_storage = offered(holder, "evidence", "tool") or (holder is label and holder.has("traffic", "storage"))
         if at_acceptance and of_storage:
             yield "storage"

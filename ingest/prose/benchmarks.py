@@ -24,7 +24,7 @@ def _tested(sentence: Sentence) -> str:
         return STORAGE
     if sentence.has("rate", "nccl"):
         return FABRIC
-    storage = sentence.has("rate", "read", "write") or sentence.has("separation", "storage")
+    storage = sentence.has("rate", "read", "write") or sentence.has("traffic", "storage")
     return STORAGE if storage or sentence.has("appliance") else ""
 
 

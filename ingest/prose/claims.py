@@ -20,9 +20,9 @@ from ingest.prose.targets import targets, value_for
 PLAIN, OF_A_LINE, PASSING, DOUBTFUL = 0.85, 0.76, 0.72, 0.5
 WORTH_SUGGESTING = 0.25
 # What the rules' view adds to the classifier's log-odds for a fact.
-VOTES = {"sure": 2.5, "unsure": 0.5, "silent": -0.5, "against": -1.5}
+VOTES = {"sure": 2.5, "unsure": 0.5, "silent": -0.5, "against": -2.0}
 # A long document has a hundred figures for each fact, so one reader alone must be much surer.
-VOTES_AT_LENGTH = {"sure": 2.5, "unsure": -0.5, "silent": -3.0, "against": -5.0}
+VOTES_AT_LENGTH = {"sure": 2.5, "unsure": 0.5, "silent": -1.5, "against": -3.5}
 # The classifier has seen few tables, and a label says more than a sentence does.
 LABELLED_VOTE = 2.5
 MOST_FIGURES = 40  # of one sentence; more is a table that was not recognised
@@ -57,7 +57,9 @@ def _implied(found: Found, figure: Figure) -> Iterator[Found]:
     sentence = found.sentence
     if found.key == "commercial.total":
         # "$" could be one of several dollars, and the price table may say which.
-        currency = SHARED_SIGNS.get(figure.unit, [figure.unit])[0]
+        possible = SHARED_SIGNS.get(figure.unit, [figure.unit])
+        named = [cue.name for cue in sentence.cues("dollar") if cue.name in possible]
+        currency = (named or possible)[0]
         yield Found("commercial.currency", currency, min(found.confidence, PASSING), sentence)
     if figure.kind == "rate" and sentence.has("both_ways") and len(sentence.of_kind("rate")) == 1:
         one, other = ("read", "write") if ".read_" in found.key else ("write", "read")

@@ -60,7 +60,7 @@ def header(cells: Cells, expected: bool) -> Columns:
     headers = {index: Sentence(" ".join(cell.text.split()), cell.place) for index, cell in cells.items()}
     columns = {index: Column(each, _role(each)) for index, each in headers.items()}
     last = columns[max(columns)]
-    if len(columns) == 2 and (last.header.figures or not (bold or last.role)):
+    if len(columns) == 2 and (last.header.figures or not (bold or last.role or last.header.has("unit"))):
         return {}
     return _with_rival_tiers(columns)
 

@@ -89,7 +89,9 @@ class Sentence:
                 opened = before in (["("], ["in"], [","], ["many"]) or (
                     holder is not self and not (before and before[0][0].isdigit())
                 )
-                if opened and cue.name != "minute" and (after in ([")"], [":"], ["?"], []) or before == ["many"]):
+                closed = after in ([")"], [":"], ["?"], []) or before == ["many"]
+                is_subject = not before and holder is not self and holds(after, "starts_clock")  # "Weeks after order"
+                if cue.name != "minute" and ((opened and closed) or is_subject):
                     return cue.name
         return ""
 

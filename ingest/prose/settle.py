@@ -7,6 +7,7 @@ from itertools import groupby
 from domain.facts import SURE, fact_keys
 from ingest.prose.claims import DOUBTFUL, OF_A_LINE, PASSING, PLAIN, Found
 from ingest.prose.derive import derived, number, with_kinds_added
+from ingest.prose.words import holds
 
 CORRECTED = 0.99
 WARRANTY, DELIVERY, DRAW = "support.warranty_years", "commercial.delivery_weeks", "compute.node_max_kw"
@@ -42,6 +43,8 @@ def settled(found: list[Found]) -> list[Found]:
     for refusal, promise in _REFUSALS.items():
         if promise in best:  # it refused the buyer's figure, and gave its own
             by_key.pop(refusal, None)
+        elif refusal in by_key and any(each.confidence > DOUBTFUL for each in by_key.get(promise, ())):
+            by_key[refusal] = [_doubted(each, "Another passage may give a figure.") for each in by_key[refusal]]
     kept = [each for key, claims in by_key.items() if key in fact_keys() for each in claims]
     worked = [each for each in derived(best) if each.key not in best or best[each.key].confidence < each.confidence]
     return kept + worked
@@ -161,7 +164,9 @@ def _is_extension(term: Found) -> bool:
         return False
     if sentence.before(figure) in (["+"], ["plus"]):
         return True
-    cues = sentence.beside(figure, "extension", gap=2)
+    cues = [
+        cue for cue in sentence.beside(figure, "extension", gap=2) if not holds(sentence.between(cue, figure), "copula")
+    ]
     return any(not sentence.rivals_between(cue, figure) and sentence.after(cue) != ["to"] for cue in cues)
 
 

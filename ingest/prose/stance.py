@@ -101,7 +101,11 @@ def _is_closed(sentence: Sentence, cue: Cue, between: list[str]) -> bool:
     """Whether the cue stands in brackets, or in an opening "Although ...," that has ended."""
     if ")" in between and "(" not in between[: between.index(")")] and "(" in sentence.words[: cue.start]:
         ends_label = between[between.index(")") + 1 :][:1] == [":"]
-        return not (ends_label and cue.name in (*ASIDE, "required"))
+        # "The Gold tier (not quoted) gives 6 hours": the bracket is about the subject.
+        tags_subject = (
+            cue.name == "option" and between[0] == ")" and not any(each.end <= cue.start for each in sentence.figures)
+        )
+        return not (tags_subject or (ends_label and cue.name in (*ASIDE, "required")))
     opening = holds(sentence.words[:1], "concession") and sentence.word(1) != "per"
     return opening and "," in between and "," not in sentence.words[: cue.start]
 
@@ -204,7 +208,7 @@ def from_structure(sentence: Sentence, figure: Figure) -> str:
         return "required"
     if not heading or sentence.owner == "bidder":
         return ""
-    if heading.has("heading", "buyer") and not sentence.has("stance", "we"):
+    if heading.has("heading", "buyer") and not (sentence.has("stance", "we") or _answers_too(heading)):
         return "required"
     if heading.has("heading", "elsewhere") or (
         heading.has("heading", "company") and figure.kind not in ("place", "mention")
@@ -216,6 +220,12 @@ def from_structure(sentence: Sentence, figure: Figure) -> str:
     if aside and not heading.has("stance", "offer") and not {"and", ","}.intersection(heading.words):
         return aside[0].name
     return ""
+
+
+def _answers_too(heading: Sentence) -> bool:
+    """ "You asked for 216. We brought 288", but not "Your needs, as we understood them"."""
+    after = heading.cues("heading", "buyer")[-1].end
+    return any(cue.start >= after for cue in heading.cues("stance", "we", "offer"))
 
 
 def _from_neighbours(sentence: Sentence) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ingest.dates import dates_in
 from ingest.document import Cell, Place, Table
 from ingest.prose.columns import Cells, Columns, buyers_columns, header, is_schedule, lists_references, names_a_term
 from ingest.prose.sentence import Owner, Sentence
@@ -11,6 +12,7 @@ from ingest.prose.stance import ASIDE, is_assent
 
 _SERIAL = re.compile(r"\W{0,2}(?:[A-Za-z]{0,4}[-. ]?\d[\d.]{0,7} ?\(?[a-z]?\)?|[a-zA-Z]|[ivx]{1,4})\W{0,2}")
 _AMOUNT = re.compile(r"\D{0,5}\d[\d,.' ]{0,14}[.,]\d\d\)?(?: ?€)?")
+_LABELLED = re.compile(r"[^:\d]{3,30}: +\S")
 _LONGEST_LABEL = 300
 _LONGEST_STATUS = 40
 _OPENING = 20  # characters by which a cell is known for a BOM line's description
@@ -48,6 +50,8 @@ def entries(table: Table, bom_openings: frozenset[str]) -> Iterator[Entry | None
         elif _is_priced(cells, columns, bom_openings):
             fresh = False
             yield None
+        elif all(_LABELLED.match(cell.text) for cell in cells.values()):
+            yield from (Entry(cell.text, cell.place) for cell in cells.values())
         elif pairs := _pairs(cells):
             yield from (entry for pair in pairs for entry in _row(pair, {}))
         elif headed := header(cells, expected=fresh):
@@ -128,7 +132,11 @@ def _row(cells: Cells, columns: Columns) -> Iterator[Entry]:
         heads = column.header if column and telling else None
         if index == first:
             # A label may state a figure itself: "Burn-in, 96 hours", or the first of "5 years | 14 weeks".
-            if not buyers and (len(texts[first]) > 2 * _OPENING or own[first].figures):
+            if (
+                not buyers
+                and (heads or _stands_alone(own))
+                and (len(texts[first]) > 2 * _OPENING or own[first].figures)
+            ):
                 yield Entry(texts[first], cells[first].place, heads, None, "", quote, status)
             continue
         lead = Sentence(" : ".join(label)[:_LONGEST_LABEL], cells[first].place, owner="buyer" if buyers else "")
@@ -136,6 +144,13 @@ def _row(cells: Cells, columns: Columns) -> Iterator[Entry]:
         yield Entry(texts[index], cells[index].place, lead, heads, owner, quote, status)
         if not buyers and not _role(columns, index) and (len(texts[index]) > _OPENING or not own[index].figures):
             label.append(texts[index])  # "Test | Method | Pass mark": the method also says what the pass mark is of
+
+
+def _stands_alone(cells: dict[int, Sentence]) -> bool:
+    """Whether no other cell answers the first with a figure of its own, as it would a requirement."""
+    first, *others = cells.values()
+    kinds = {figure.kind for figure in first.figures}
+    return not any(kinds & {figure.kind for figure in each.figures} or any(dates_in(each.text)) for each in others)
 
 
 def _role(columns: Columns, index: int) -> str:
@@ -158,4 +173,5 @@ def _buyers(cells: dict[int, Sentence], columns: Columns) -> list[int]:
         return [index for index in headed if index in cells]
     first, *others = cells
     assented = any(len(cells[index].text) < 50 and is_assent(cells[index]) for index in others)
-    return [first] if assented or cells[first].text.endswith("?") else []
+    answered = any(column.header.has("answer_column") for index, column in columns.items() if index != first)
+    return [first] if assented or (answered and cells[first].figures) or cells[first].text.endswith("?") else []

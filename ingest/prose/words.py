@@ -46,6 +46,8 @@ _REWRITES = [
         ("+", r"(?i)\b(\d\d?) ?\+ ?(\d\d?) leaf[- /]spine", r"\1 leaves and \2 spines"),
         ("+", r"(?i)\b(\d\d?) ?\+ ?([12]) ((?:GPU )?(?:servers|nodes))", r"\1 \3 and \2 spare"),
         ("unit", r"(?i)\bunits of (?:rack )?(?:height|space)\b", "rack units"),
+        ("quarter", r"(?i)\bthree[- ]quarters of an?\b", "0.75"),
+        ("quarter", r"(?i)\b(?:a|one)[- ]quarter of an?\b", "0.25"),
         ("pair", r"(?i)\ba pair of\b", "2"),
         ("single", r"(?i)\b(?:a|one) single\b(?![- ](?:port|node|server|rack|namespace))", "1"),
         ("th year", r"(?i)\b\d(?:st|nd|rd|th) (?:and|&|to) (\d)th years?\b", r"years 1 to \1"),
@@ -83,7 +85,7 @@ _SENTENCE_END = re.compile(
 )
 _ABBREVIATION = re.compile(
     r"(?:\b(?:approx|appr|ca|max|min|avg|typ|nos?|rs|dhs?|incl|excl|inkl|zzgl|e\.g|i\.e|vs|st|mrs?|ms|dr|dt|ref|qty|cl|sec|art"
-    r"|pvt|mio|m/s|u\.s|fig|est|bzw|env|jan|feb|mar|apr|aug|sept?|oct|nov|dec)"
+    r"|pvt|mio|m/s|u\.s|fig|est|bzw|env|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)"
     r"|^\W{0,3}[a-z]{0,3}[\d.]{0,6}|\b(?:zum|bis|am) \d\d?)\.$",
     re.IGNORECASE,
 )

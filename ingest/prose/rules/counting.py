@@ -27,13 +27,15 @@ def counted(sentence: Sentence, figure: Figure) -> Count | None:
         return None
     thing = head(sentence, figure)
     name, per = _labelled(sentence, figure)
-    labelled = bool(name) and (thing.name == name if thing else sentence.word(figure.end) not in ("in", "of"))
+    labelled = bool(name) and (thing.name == name if thing else _ends_there(sentence, figure))
     if not (thing or labelled):
         thing = _role(sentence, figure)
     if not (thing or labelled) and (whole := _whole(sentence, figure)):
         return whole._replace(figure=figure, number=int(figure.value), thing=None, labelled=True)
     if thing and not labelled:
         name, per = thing.name, ""
+    elif sentence.column and sentence.column.has("thing", "port", "uplink", "downlink"):
+        return None
     elif sentence.column and (scope := sentence.column.cues("device", "server", "whole")):
         per = "server" if scope[0].name == "server" else "all"
     elif sentence.column and not thing:
@@ -66,6 +68,11 @@ def _whole(sentence: Sentence, figure: Figure) -> Count | None:
         if figure.value < each.value <= 2 * figure.value and head(holder, each):
             return counted(holder, each)
     return None
+
+
+def _ends_there(sentence: Sentence, figure: Figure) -> bool:
+    """Not the 4 of "Servers: 4 in each rack"."""
+    return sentence.word(figure.end) not in ("in", "of") or sentence.word(figure.end + 1) in ("them", "total", "all")
 
 
 def _role(sentence: Sentence, figure: Figure) -> Cue | None:
@@ -172,7 +179,8 @@ def _announced(sentence: Sentence, figure: Figure) -> str:
         ]
         if is_announced and 0 <= figure.start - cue.end <= 8 and not holds(sentence.between(cue, figure), "per"):
             return cue.name
-    return ""
+    is_total = sentence.after(figure, 2) in (["of", "them"], ["in", "total"], ["in", "all"])
+    return "gpu" if is_total and sentence.has("model") and len(sentence.of_kind("count")) == 1 else ""
 
 
 def _per(sentence: Sentence, figure: Figure, thing: Cue | None) -> str:
@@ -183,7 +191,8 @@ def _per(sentence: Sentence, figure: Figure, thing: Cue | None) -> str:
     end = thing.end if thing else figure.end
     if per := _per_after(sentence, end):
         return per
-    if any(0 <= cue.start - end <= 1 for cue in totals) and sentence.before(figure) != ["each"]:
+    closes_total = any(0 <= cue.start - end <= 1 and sentence.word(end) != "," for cue in totals)
+    if closes_total and sentence.before(figure) != ["each"]:
         return "all"
     earlier = [cue for cue in reversed(sentence.cues("thing")) if cue.end <= figure.start]
     if sentence.word(end) in ("each", "apiece"):

@@ -77,9 +77,10 @@ def _server_ports(sentence: Sentence, count: Count, which: str) -> Iterator[Read
     name = sentence.words[count.figure.end : count.thing.end] if count.thing else []
     # The second port of a dual-port adapter is not always cabled.
     doubled = "2 xport" in " ".join(name)
+    cabled = any(each.value == 2 * count.number for each in sentence.of_kind("count"))
     speeds = sentence.of_kind("speed")
     sure = which == "compute" or (len(speeds) == 1 and count.number >= 4)
-    yield Reading("fabric.ports_per_node", count.number * (1 + doubled), sure and not doubled)
+    yield Reading("fabric.ports_per_node", count.number * (1 + doubled), sure and (not doubled or cabled))
     generations = {_GENERATIONS[word] for word in sentence.words if word in _GENERATIONS}
     if not speeds and len(generations) == 1:
         yield Reading("fabric.port_gbit_s", generations.pop(), sure, passing=True)
@@ -135,7 +136,7 @@ def speed(sentence: Sentence, figure: Figure) -> Reading | None:
     if which != "compute" and not of_server:
         return None
     rivals = [each for each in sentence.of_kind("speed") if network(sentence, each) != "other"]
-    alone = len({each.value for each in rivals}) == 1 or sentence.before(figure, 2) in (["run", "at"], ["cabled", "at"])
+    alone = len({each.value for each in rivals}) == 1 or bool(sentence.beside(figure, "running", gap=0))
     things = [head(sentence, each) for each in sentence.of_kind("count") if 0 <= figure.start - each.end <= 4]
     counted = any(thing and thing.name == "port" for thing in things)
     per_server = sentence.after(figure, 2) in (["per", "node"], ["per", "server"]) and not counted
@@ -187,10 +188,10 @@ def _ratio(sentence: Sentence) -> Cue | None:
 
 def separation(sentence: Sentence) -> Iterator[Reading]:
     key = "fabric.separate_storage_network"
-    has_cues = sentence.has("separation", "shared", "own") and sentence.has("separation", "network")
-    if not (has_cues and sentence.about("separation", "storage")):
+    has_cues = sentence.has("separation", "shared", "own") and sentence.has("traffic", "network")
+    if not (has_cues and sentence.about("traffic", "storage")):
         return
-    storage = sentence.cues("separation", "storage")
+    storage = sentence.cues("traffic", "storage")
     own = sentence.cues("separation", "own")
     own = [cue for cue in own if not storage or any(sentence.same_clause(cue, each) for each in storage)]
     stances = {stance(sentence, mention(cue)) for cue in own}
@@ -202,7 +203,7 @@ def separation(sentence: Sentence) -> Iterator[Reading]:
     elif storage and "denied" in stances:
         yield Reading(key, False)
     elif is_own and (storage or sentence.lead):
-        networks = sentence.cues("separation", "network")
+        networks = sentence.cues("traffic", "network")
         yield Reading(key, True, any(len(sentence.between(cue, each)) <= 6 for cue in own for each in networks))
 
 

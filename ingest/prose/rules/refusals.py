@@ -12,7 +12,9 @@ def refusals(sentence: Sentence) -> Iterator[Reading]:
     excluded = sentence.heading is not None and sentence.heading.has("heading", "exclusions")
     if (refused or excluded) and _is_of_burn_in(sentence, excluded):
         yield Reading("acceptance.burn_in_excluded", True)
-    if refused and sentence.about("rate", "nccl") and not sentence.has("span", "single"):
+    # "Our lab saw 390 GB/s, for information only" disowns one figure, and refuses none.
+    disowns = all(cue.pull == WEAK for cue in sentence.cues("refusal")) and sentence.of_kind("rate")
+    if refused and not disowns and sentence.about("rate", "nccl") and not sentence.has("span", "single"):
         yield Reading("acceptance.nccl_declined", True, not sentence.has("duration", "burn_in", "delivery", "warranty"))
 
 

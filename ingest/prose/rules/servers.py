@@ -70,7 +70,9 @@ def _gpus(sentence: Sentence, count: Count) -> Iterator[Reading]:
     elif 2 <= number <= MOST_GPUS_IN_A_SERVER and (per != "all" or each):
         named = per == "server" or servers or each
         if named or count.name == "xgpu" or sentence.about("thing", "server"):
-            yield Reading("compute.gpus_per_node", number, number in (2, 4, 8, 10) and (named or number == 8))
+            yield Reading(
+                "compute.gpus_per_node", number, per == "server" or number == 8 or (named and number % 2 == 0)
+            )
     elif number >= 8 and (per != "server" or number > 16):
         offered = sentence.has("stance", "offer", "we") or sentence.owner == "bidder"
         described = servers or sentence.has("model") or sentence.has("device", "whole")
@@ -178,12 +180,14 @@ def gpu_model(sentence: Sentence) -> Iterator[Reading]:
 
 def height(sentence: Sentence, figure: Figure) -> Reading | None:
     device = _device(sentence, figure)
-    if not 2 <= figure.value <= 14 or device not in ("server", ""):
+    lowest = 1 if {"tray", "trays"}.intersection(sentence.words) else 2
+    if not lowest <= figure.value <= 14 or device not in ("server", ""):
         return None
     if figure.value <= 2 and sentence.has("network", "other"):
         return None
-    of_gpus = sentence.about("thing", "gpu") or sentence.about("model") or bool(device and "gpu" in sentence.words)
-    return Reading("compute.node_rack_units", figure.value, figure.value >= 4 or of_gpus, passing=not device)
+    of_gpus = sentence.about("thing", "gpu") or sentence.about("model") or holds(sentence.words, "of_gpus")
+    sure = of_gpus or lowest == 1 or (figure.value >= 4 and bool(device or not sentence.has("device", "rack")))
+    return Reading("compute.node_rack_units", figure.value, sure, passing=not device)
 
 
 def weight(sentence: Sentence, figure: Figure) -> Reading | None:

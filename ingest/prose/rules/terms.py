@@ -120,6 +120,8 @@ def price(sentence: Sentence, figure: Figure) -> Reading | None:
         cue.pull == STRONG and sentence.same_clause(cue, figure) and cue.start < figure.end + 3 for cue in cues
     )
     before = [cue for cue in sentence.cues("price", "total", "other", "tax") if cue.start <= figure.end]
+    # The second tax of "before GST and QST" is not what the figure is.
+    before = [cue for cue in before if cue.name != "tax" or sentence.before(cue) not in (["and"], ["/"], ["or"])]
     pick = sentence.closest(figure, before, "price", ("total", "other"), LEAD + WEAK_COST)
     if taxed == "gross" or ruled_out or not (pick.name == "total" or (taxed == "net" and not pick.name)):
         return None
