@@ -51,6 +51,7 @@ class Server(Entry):
     gpus: PositiveInt | None = None  # where the model always holds that many
     form: GpuForm | None = None
     trays: PositiveInt | None = None  # of a rack-scale system, whose other figures are for the whole rack
+    tray_units: PositiveFloat | None = None
     rack_units: PositiveFloat | None = None
     weight_kg: PositiveFloat | None = None
     max_kw: PositiveFloat | None = None

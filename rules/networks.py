@@ -1,7 +1,6 @@
 """Which networks there are, their technology, and the optics and cables that join them."""
 
 import math
-import re
 
 from domain.catalogue import Link
 from rules import topology as counts
@@ -12,7 +11,6 @@ from rules.topology import topology
 from rules.words import counted, figure, listed
 
 TOPIC = "Fabric"
-_MAY_HOLD_SWITCHES = re.compile(r"switch|commutateur|network|fabric|netz|netwerk|r[eé]seau", re.IGNORECASE)
 _TECHNOLOGIES = {"infiniband": "InfiniBand", "roce": "RoCE", "ethernet": "plain Ethernet", "none": "no fabric"}
 
 
@@ -33,31 +31,16 @@ def storage_network(case: Case) -> Outcome:
     if separate is None:
         raise NotStatedError("whether storage has adapters and switches of its own", "fabric.separate_storage_network")
     case.offered = "separate" if separate else "shared with the compute fabric"
-    if note := case.bid.facts["fabric.separate_storage_network"].note:
-        case.show(note)
-    if separate and _has_no_storage_switch(case):
+    fact = case.bid.facts["fabric.separate_storage_network"]
+    doubts = [claim for claim in fact.rivals if claim.origin == "bom" and fact.basis != "corrected"]
+    case.working += [claim.note for claim in (fact, *doubts) if claim.note]
+    if separate and doubts:
+        case.cite(doubts[0].source)
         case.offered = "called separate, with no switch"
         return unknown("The bid calls the storage network separate, but its BOM has no switch for that network.")
     if separate:
         return passes("Storage traffic has a network of its own.")
     return fails("Storage traffic shares the adapters or switches that carry GPU traffic.")
-
-
-def _has_no_storage_switch(case: Case) -> bool:
-    """Whether every switch of a well-read BOM is accounted for by the compute fabric and the management ports."""
-    bid, facts = case.bid, case.bid.facts
-    lines = [line for line in bid.lines if not line.optional]
-    tiers = sum(case.count(f"fabric.{tier}_count") or 0 for tier in ("leaf", "spine", "core"))
-    counted_in_bom = "fabric.switch_count" in facts and facts["fabric.switch_count"].origin == "bom"
-    if facts["fabric.separate_storage_network"].basis == "corrected" or not counted_in_bom:
-        return False
-    if tiers != case.count("fabric.switch_count") or not any(line.kind == "storage" for line in lines):
-        return False
-    for line in lines:
-        is_other_switch = line.kind == "switch" and line.network not in ("compute", "out-of-band")
-        if is_other_switch or (line.kind in ("storage", "other") and _MAY_HOLD_SWITCHES.search(line.description)):
-            return False
-    return bid.pricing.check != "unreadable"
 
 
 def _technology(case: Case) -> str:

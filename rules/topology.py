@@ -4,6 +4,7 @@ Everything is in Gb/s, since cages are not ports and uplinks may be faster than 
 puts a ceiling on the bandwidth out of the leaves; the lowest ceiling gives the ratio.
 """
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +14,10 @@ from domain.system import LinkPart
 from rules.case import Case
 from rules.span import Span
 from rules.words import counted, figure
+
+_WITH_CABLES = re.compile(
+    r"\b(with|incl\w*|and|mit|inkl|met|avec)\b.{0,20}(optics|transceivers|[ck][aâ]b(le|el))", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -234,7 +239,12 @@ def bom_is_whole(case: Case) -> bool:
         if not line.optional and not line.spare
     )
     unread = any(problem.kind in ("unread", "partly-read") for problem in case.bid.problems)
-    return not uncounted and not unread and case.bid.pricing.check != "unreadable"
+    bundled = any(
+        line.kind in ("gpu-server", "adapter", "switch") and line.network in ("compute", None) and not line.optional
+        for line in case.bid.lines
+        if _WITH_CABLES.search(line.description)
+    )
+    return not (uncounted or unread or bundled) and case.bid.pricing.check != "unreadable"
 
 
 def cabling_readings(case: Case, fabric: Topology) -> list[Reading]:

@@ -26,6 +26,8 @@ def _assign_owners(items: list[Item], catalogue: Catalogue) -> None:
         if unit and unit.line.source.file != item.line.source.file:
             unit = None
         above = _unit_above(item)
+        if item.role == "management" and above and above.role == "storage" and not item.settled:
+            item.role = "storage"  # a storage system's own management unit runs no jobs
         if item.role in COMPONENTS and unit and unit.quote and unit.parent is item.parent and unit.role in SERVERS:
             above = unit  # it follows a server in the same list
         if item.role in UNITS:
@@ -69,8 +71,11 @@ def _is_part_of(item: Item, unit: Item, catalogue: Catalogue) -> bool:
     if unit.role == "gpu-server" and is_rack_scale(unit, catalogue):
         inside = nested and item.role == "switch" and max(figures.speeds(item.text), default=1) <= 100
         return item.role == "tray" or inside or (item.role == "gpu-server" and nested)
-    if nested and unit.role == item.role == "gpu-server" and 1 < (unit.count or 0) < (item.count or 0):
-        return not (catalogue.gpu_families(item.text) or says("gpu_word", item.text))  # only its part number matched
+    if nested and unit.role == "gpu-server" and item.role in SERVERS and 1 < (unit.count or 0) < (item.count or 0):
+        # Several to each server: a stray word or its part number made it look like a server itself.
+        names_gpus = catalogue.gpu_families(item.text) or says("gpu_word", item.text)
+        if not names_gpus and not (item.count or 0) % (unit.count or 1):
+            return True
     alike = item.role == unit.role or (
         item.role in SERVERS and unit.role in SERVERS and "server" in (item.role, unit.role)
     )

@@ -51,7 +51,7 @@ def _schedules(document: Document) -> Iterator[tuple[Grid, Statements]]:
             continue
         plans, rated = racks.schedule_in(grid) or ([], _ratings(grid))
         port_map = _port_map(grid)
-        claims = (*ports.link_claims(grid), *_total(grid, plans, rated))
+        claims = (*ports.link_claims(grid), *ports.storage_claims(grid, port_map), *_total(grid, plans, rated))
         if plans or rated or port_map or claims:
             yield grid, Statements(claims=claims, ratings=tuple(rated), racks=tuple(plans), port_map=tuple(port_map))
 

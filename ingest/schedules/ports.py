@@ -1,7 +1,7 @@
 """Port maps of the compute fabric."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from domain.facts import Claim
 from domain.lines import Tier
@@ -142,6 +142,21 @@ def _links(grid: Grid, row: Row, index: int, switches: int) -> tuple[int | None,
         return None, speed
     count = int(match[1])
     return (count // switches if says("in_total", header) and not says("per_unit", header) else count), speed
+
+
+def storage_claims(grid: Grid, port_map: Sequence[PortMapRow]) -> Iterator[Claim]:
+    """A compute leaf whose port map has links to the storage carries its traffic too."""
+    column = grid.column("to_storage")
+    if column is None or not any(each.tier == "leaf" and each.down for each in port_map):
+        return
+    down = grid.column("downlinks", "to_storage")
+    for row in grid.rows if down is not None else ():
+        name = plain(row[0].text)
+        if _is_compute(name) and _links(grid, row, column, 1)[0] and _links(grid, row, down or 0, 1)[0]:
+            note = "In the vendor's port map, a leaf of the compute fabric has links to the storage."
+            source = grid.source(row, column)
+            yield Claim(key="fabric.separate_storage_network", value=False, source=source, confidence=0.9, note=note)
+            return
 
 
 def link_claims(grid: Grid) -> Iterator[Claim]:

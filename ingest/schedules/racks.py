@@ -194,7 +194,7 @@ def _bracket_unit(grid: Grid, column: PowerColumn | None) -> str:
 def ratings_beside(listed: Sequence[Listed], plan: RackPlan, level: Level | None, unit: str = "kw") -> Iterator[Rating]:
     """The draws in "2 GPU servers (8.9 kW), 1 CDU (0.9 kW)". The rack's own load shows whether they are per unit."""
     draws = [each.figure and words.kilowatts(each.figure[0], each.figure[1] or unit) for each in listed]
-    if len(listed) == 1 and not draws[0] and listed[0].item.quantity == 1 and not listed[0].item.rest:
+    if len(listed) == 1 and not draws[0] and not listed[0].item.rest:
         draws = [plan.stated_kw]  # the rack holds nothing else
     for_all = bool(plan.stated_kw) and math.isclose(plan.stated_kw or 0, sum(kw or 0 for kw in draws), rel_tol=0.02)
     field = FIELDS[level]

@@ -103,6 +103,13 @@ def host_links(parts: Sequence[LinkPart]) -> tuple[int, float | None, LinkPart] 
     return sum(part.quantity * part.links_each for part in ends), split[0] if split else ends[0].gbit_s, ends[0]
 
 
+def links_to_devices(parts: Sequence[LinkPart], *, one_switch: bool) -> int:
+    """The compute fabric's links that end at a server of any kind. With one switch, every cable does."""
+    if cabled := host_links(parts):
+        return cabled[0]
+    return _links(cables(parts)) if one_switch else 0
+
+
 def uplinks(parts: Sequence[LinkPart]) -> tuple[int, float | None, LinkPart, str] | None:
     """The links between switches that the rows say are such: their number, speed, main row and working."""
     serving = [part for part in parts if part.network == "compute" and part.use == "uplink"]

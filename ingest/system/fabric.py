@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from domain.catalogue import Catalogue
 from domain.facts import Claim
 from domain.system import LinkPart
-from ingest.parts import figures, links, networks, roles
+from ingest.parts import links, networks, roles
 from ingest.parts.item import Item
 from ingest.parts.vocabulary import says
 from ingest.system import cabling
@@ -63,7 +63,7 @@ def fabric_claims(
     # On 800G Ethernet a cage is one link to some vendors and two to others, so those wait for the proposal's unit.
     if (counted := cabling.uplinks(parts)) and not _unit_is_open(switches, counted[1], catalogue):
         yield from uplink_claims(counted)
-    yield from _other_networks(switches, items, groups)
+    yield from _other_networks(switches, items, groups, parts, catalogue)
 
 
 def _is_firm(group: Group, adapters: Sequence[Item]) -> bool:
@@ -142,13 +142,38 @@ def _ports(
         )
 
 
-def _other_networks(compute: Sequence[Item], items: Sequence[Item], groups: Sequence[Group]) -> Iterator[Claim]:
+def _other_networks(
+    compute: Sequence[Item],
+    items: Sequence[Item],
+    groups: Sequence[Group],
+    parts: Sequence[LinkPart],
+    catalogue: Catalogue,
+) -> Iterator[Claim]:
     adapters = compute_adapters(groups[0]) if groups else []
+    key = "fabric.separate_storage_network"
     if shared := [item for item in (*compute, *adapters) if says("converged", item.text)]:
         note = "The row says that it carries both compute and storage traffic."
-        yield from_rows("fabric.separate_storage_network", False, shared[0].source, note, 0.8)
+        yield from_rows(key, False, shared[0].source, note, 0.8)
+    elif _has_no_storage_switch(compute, items):
+        note = "The BOM has storage servers, and no switch for them but the compute fabric's."
+        hosts = sum((group.count or 0) * (server_ports(group, parts, catalogue)[0] or 0) for group in groups)
+        surplus = cabling.links_to_devices(parts, one_switch=sum(each.installed or 0 for each in compute) == 1) - hosts
+        is_cabled = hosts > 0 and surplus > 0
+        note += f" That fabric has {surplus} more links than the GPU servers take." if is_cabled else ""
+        yield from_rows(key, False, compute[0].source, note, 0.8 if is_cabled else GUESS)
     if managing := switches_of(items, "out-of-band"):
         yield from_rows("fabric.management_network", True, managing[0].source, "The BOM has a management switch.")
+
+
+def _has_no_storage_switch(compute: Sequence[Item], items: Sequence[Item]) -> bool:
+    """Whether every switch is accounted for by the compute fabric's tiers or the management ports."""
+    working = [item for item in items if item.working]
+    is_one = sum(each.installed or 0 for each in compute) == 1
+    if not compute or any(map(is_lot, compute)) or not (is_one or all(each.tier for each in compute)):
+        return False
+    others = [item for item in working if item.role == "switch" and item.network not in ("compute", "out-of-band")]
+    bundled = [i for i in working if i.role in ("storage", "other") and not i.quote and says("holds_switches", i.text)]
+    return any(item.role == "storage" for item in working) and not others and not bundled
 
 
 def weaker_fabric_claims(
@@ -172,32 +197,16 @@ def weaker_fabric_claims(
     if switches and {networks.is_infiniband(switch, catalogue) for switch in switches} == {False}:
         note = "The compute switches are Ethernet, but nothing says that they run RDMA."
         yield from_rows("fabric.technology", "roce", switches[0].source, note, GUESS)
-    yield from _storage_network(switches, items, groups)
+    yield from _storage_network(switches, items)
     yield from _untiered(switches)
 
 
-def _storage_network(compute: Sequence[Item], items: Sequence[Item], groups: Sequence[Group]) -> Iterator[Claim]:
-    """Storage switches show a separate network only if the GPU servers have other adapters to reach them."""
-    storage = [
-        switch for switch in switches_of(items, "storage") if not says("storage_internal", networks.all_words(switch))
-    ]
-    if not storage or not groups:
-        return
-    group = groups[0]
-    others = [
-        part
-        for part in group.parts
-        if part.role == "adapter"
-        and part.network != "compute"
-        and (
-            part.network == "storage"
-            or says("data_processor", part.text)
-            or max(figures.speeds(part.text), default=0) >= networks.SLOWEST_FABRIC
-        )
-    ]
-    proven = bool(others or (group.entry and group.entry.ports)) and bool(compute)
-    note = "Storage has its own switches" + (", and the GPU servers have separate adapters." if proven else ".")
-    yield from_rows("fabric.separate_storage_network", True, storage[0].source, note, 0.8 if proven else GUESS)
+def _storage_network(compute: Sequence[Item], items: Sequence[Item]) -> Iterator[Claim]:
+    """Storage switches beside the compute fabric's. Those that only join the storage's own servers do not count."""
+    storage = [each for each in switches_of(items, "storage") if not says("storage_internal", networks.all_words(each))]
+    if storage:
+        note = "The BOM has switches for storage, apart from the compute fabric's."
+        yield from_rows("fabric.separate_storage_network", True, storage[0].source, note, 0.75 if compute else GUESS)
 
 
 def _untiered(switches: Sequence[Item]) -> Iterator[Claim]:

@@ -224,7 +224,9 @@ def _from_server(facts: Facts, group: ServerGroup, catalogue: Catalogue) -> Iter
     if entry is None:
         return
     note = f"The catalogue's figure for the {group.server} ({entry.source})."
-    figures_known = _SERVER_OR_RACK_FIGURES if entry.trays else _SERVER_FIGURES | _SERVER_OR_RACK_FIGURES
+    figures_known = (
+        {"compute.node_rack_units": "tray_units"} if entry.trays else _SERVER_FIGURES
+    ) | _SERVER_OR_RACK_FIGURES
     for key, field in figures_known.items():
         value = getattr(entry, field)
         # The catalogue's redundancy is for its own number of supplies, and its ports are one mode of the adapters.

@@ -3,6 +3,7 @@ import math
 import pytest
 
 from domain.catalogue import built_in
+from domain.facts import Claim
 from domain.source import Problem
 from domain.statements import PortMapRow
 from tests.domain.published_fabrics import DESIGNS, FIELDS
@@ -211,11 +212,17 @@ def test_room_to_grow_is_unknown_without_the_switch():
     assert finding("fabric-growth", asked={"workload": {"expansion_gpus": 64}}, leaf_switch=None).verdict == "unknown"
 
 
-@pytest.mark.parametrize(("network", "verdict"), [("storage", "pass"), (None, "pass"), ("out-of-band", "unknown")])
-def test_a_separate_storage_network_needs_a_switch_in_the_bom(network, verdict):
-    lines = (line("Leaf", "switch", network="compute"), line("Flash", "storage"), line("S", "switch", network=network))
-    facts = {"fabric.switch_count": {"value": 4, "origin": "bom"}}
-    assert finding("storage-network", facts, lines=lines).verdict == verdict
+@pytest.mark.parametrize(("basis", "verdict"), [("stated", "unknown"), ("corrected", "pass")])
+def test_a_separate_storage_network_is_doubted_where_the_bom_has_no_switch_for_it(basis, verdict):
+    key = "fabric.separate_storage_network"
+    doubt = Claim(key=key, value=False, origin="bom", confidence=0.6, source=SOURCE)
+    assert finding("storage-network", {key: {"value": True, "basis": basis, "rivals": (doubt,)}}).verdict == verdict
+
+
+def test_cables_that_come_with_the_servers_are_not_missed():
+    uplinks = (link("active-optical", 32, use="uplink"),)
+    assert finding("optics-count", links=uplinks).verdict == "fail"
+    assert finding("optics-count", links=uplinks, lines=(line("Server, with optics", "gpu-server"),)) is None
 
 
 def test_cables_for_the_servers_alone_say_nothing_of_the_uplinks():

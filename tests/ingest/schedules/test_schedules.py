@@ -77,3 +77,8 @@ def test_a_port_map_gives_the_ratio(name):
 @having("leaves")
 def test_a_port_map_counts_its_switches(name):
     assert sum(row.count for row in joined(name).port_map if row.tier == "leaf") == CASES[name]["leaves"]
+
+
+@having("shared")
+def test_a_port_map_shows_storage_on_the_compute_fabric(name):
+    assert joined(name).facts["fabric.separate_storage_network"].value is False
