@@ -22,29 +22,34 @@ MOST_PIXELS = 16_000_000  # in one rendering
 
 Failure = pdfium.PdfiumError
 
+DAMAGED = "The file is damaged or cut off. Ask for it again."
 _CAUSES = {
-    raw.FPDF_ERR_PASSWORD: "the PDF is password-protected; ask for a copy that opens without a password",
-    raw.FPDF_ERR_SECURITY: "the PDF is protected by a certificate or rights management; ask for an unprotected copy",
-    raw.FPDF_ERR_SUCCESS: "the PDF has no pages",
+    raw.FPDF_ERR_PASSWORD: "It is protected by a password. Ask for a copy that opens without one.",
+    raw.FPDF_ERR_SECURITY: "It is protected by a certificate or rights management. Ask for an unprotected copy.",
+    raw.FPDF_ERR_SUCCESS: "It has no pages. Ask for it again.",
 }
 
 
 @contextmanager
 def opened(data: bytes) -> Iterator[Any]:
     """The document, with the lock held until it is closed."""
-    if not data:
-        raise UnreadableError("the file is empty")
     with LOCK:
         try:
             document = pdfium.PdfDocument(data)
         except pdfium.PdfiumError as error:
-            raise UnreadableError(_CAUSES.get(error.err_code, "the PDF is damaged or truncated")) from error
+            raise UnreadableError(_CAUSES.get(error.err_code, DAMAGED)) from error
         try:
-            if len(document) > limits.PAGES:
-                raise UnreadableError(f"the PDF has {len(document):,} pages, and the limit is {limits.PAGES:,}")
+            check_length(len(document))
+            if document.get_formtype():
+                document.init_forms()
             yield document
         finally:
             document.close()
+
+
+def check_length(pages: int) -> None:
+    if pages > limits.PAGES:
+        raise UnreadableError(f"It has {pages:,} pages, over the limit of {limits.PAGES:,}. Split it.")
 
 
 def render(page: Any, scale: float, grey: bool = False) -> "Image":
@@ -113,6 +118,13 @@ object_bounds = _bind(raw.FPDFPageObj_GetBounds, _INT, *[_POINTER] * 5)
 object_is_transparent = _bind(raw.FPDFPageObj_HasTransparency, _INT, _POINTER)
 fill_colour = _bind(raw.FPDFPageObj_GetFillColor, _INT, *[_POINTER] * 5)
 stroke_colour = _bind(raw.FPDFPageObj_GetStrokeColor, _INT, *[_POINTER] * 5)
+object_clip = _bind(raw.FPDFPageObj_GetClipPath, _POINTER, _POINTER)
+object_mark_count = _bind(raw.FPDFPageObj_CountMarks, _INT, _POINTER)
+object_mark = _bind(raw.FPDFPageObj_GetMark, _POINTER, _POINTER, ctypes.c_ulong)
+mark_name = _bind(raw.FPDFPageObjMark_GetName, _INT, _POINTER, _POINTER, ctypes.c_ulong, _POINTER)
+clip_path_count = _bind(raw.FPDFClipPath_CountPaths, _INT, _POINTER)
+clip_length = _bind(raw.FPDFClipPath_CountPathSegments, _INT, _POINTER, _INT)
+clip_segment = _bind(raw.FPDFClipPath_GetPathSegment, _POINTER, _POINTER, _INT, _INT)
 path_mode = _bind(raw.FPDFPath_GetDrawMode, _INT, _POINTER, _POINTER, _POINTER)
 path_length = _bind(raw.FPDFPath_CountSegments, _INT, _POINTER)
 path_segment = _bind(raw.FPDFPath_GetPathSegment, _POINTER, _POINTER, _INT)

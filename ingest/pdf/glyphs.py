@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from ingest.pdf import engine, spacing
 from ingest.pdf.engine import Colour
+from ingest.pdf.graphics import Graphics
 from ingest.pdf.shapes import Rect, Span
 
 DIAGONAL = -1
@@ -42,6 +43,7 @@ class Style(NamedTuple):
     colour: Colour
     invisible: bool
     unmapped: bool  # the font does not say which characters its glyphs are
+    doubtful: bool  # it may be clipped away, or in a layer that is off
 
 
 @dataclass(slots=True)
@@ -54,8 +56,8 @@ class Run:
 class _Styles:
     """The style of each text object, asked for once."""
 
-    def __init__(self, text_page: int, box: Rect) -> None:
-        self.text_page = text_page
+    def __init__(self, text_page: int, box: Rect, doubtful: set[int]) -> None:
+        self.text_page, self.doubtful = text_page, doubtful
         self.frames = [engine.frame(box, turn)[0] for turn in range(4)]
         self.known: dict[int, Style] = {}
         self.fonts: dict[int, tuple[bool, float]] = {}
@@ -77,7 +79,8 @@ class _Styles:
         invisible = mode in INVISIBLE_MODES or colour[3] < 8
         unmapped = engine.char_is_unmapped(self.text_page, index) == 1
         base = across * x + down * y + shift
-        return Style(turn, base, size, bold or mode == _FILL_AND_OUTLINE, space, colour, invisible, unmapped)
+        bold = bold or mode == _FILL_AND_OUTLINE
+        return Style(turn, base, size, bold, space, colour, invisible, unmapped, item in self.doubtful)
 
 
 def _face(font: int) -> tuple[bool, float]:
@@ -92,14 +95,14 @@ def _face(font: int) -> tuple[bool, float]:
     return bold, engine.FLOATS[0] if known and 0.15 < engine.FLOATS[0] < 0.45 else 0.28
 
 
-def read_runs(page: Any, depths: dict[int, int]) -> list[Run]:
-    """The page's text in drawing order, each run in the frame of its own direction. `depths` number its objects."""
+def read_runs(page: Any, graphics: Graphics) -> list[Run]:
+    """The page's text in drawing order, each run in the frame of its own direction."""
     text_page = page.get_textpage()
     try:
         handle = engine.address(text_page)
         text = _characters(text_page, handle)
-        styles = _Styles(handle, page.get_bbox())
-        return _Words(text, handle, styles, depths).runs() if text.strip() else []
+        styles = _Styles(handle, page.get_bbox(), graphics.doubtful)
+        return _Words(text, handle, styles, graphics.depths).runs() if text.strip() else []
     finally:
         text_page.close()
 
@@ -210,7 +213,7 @@ class _Words:
 
     def _follows_one_space(self, at: int) -> bool:
         (_, last, _, before), (first, _, _, style) = self.found[at - 1], self.found[at]
-        return first == last + 2 and before.base == style.base and self._follows_space(at)
+        return first == last + 2 and before == style and self._follows_space(at)
 
     def _is_space(self, at: int, style: Style) -> bool:
         """Whether a gap parts two words of a phrase, rather than two cells."""

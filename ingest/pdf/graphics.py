@@ -13,7 +13,11 @@ from ingest.pdf.shapes import IDENTITY, Matrix, Rect, area, common, compose, tra
 
 THICKEST_RULE = 3.2
 _MOST_SEGMENTS = 5_000  # a longer path is artwork
+_MOST_CLIP_SEGMENTS = 20  # a rectangle, perhaps with round corners
 _DEEPEST_FORM = 20
+_EVERYWHERE: Rect = (-1e9, -1e9, 1e9, 1e9)
+_NOWHERE: Rect = (0, 0, 0, 0)
+_OPTIONAL = "OC\0".encode("utf-16-le")  # the mark of content in a layer
 
 Point = tuple[float, float]
 
@@ -32,16 +36,21 @@ class Graphics:
     fills: list[Fill] = field(default_factory=list)  # in painting order, pictures included
     pictures: list[Rect] = field(default_factory=list)
     depths: dict[int, int] = field(default_factory=dict)  # of each text object
+    doubtful: set[int] = field(default_factory=set)  # text objects that may be clipped away, or in a layer that is off
     curves: int = 0  # a great many may be text turned into outlines
 
 
-def read_graphics(page: Any) -> Graphics:
+def read_graphics(page: Any, optional_forms: bool = False) -> Graphics:
+    """`optional_forms` says that the file has forms which can be switched off; pdfium does not tell which."""
     found = Graphics()
     handle = engine.address(page)
     items = list(map(engine.page_object, repeat(handle), range(engine.page_object_count(handle))))
-    for depth, (item, kind, outer) in enumerate(_walk(items, IDENTITY, 0)):
+    for depth, (item, kind, outer, window) in enumerate(_walk(items, IDENTITY, _EVERYWHERE, optional_forms)):
         if kind == raw.FPDF_PAGEOBJ_TEXT:
             found.depths[item] = depth
+            window = _window(item, outer, window)
+            if window is not _EVERYWHERE and _lies_outside(_bounds(item, outer), window):
+                found.doubtful.add(item)
         elif kind == raw.FPDF_PAGEOBJ_PATH:
             _add_path(found, item, outer, depth)
         elif _is_thin(rect := _bounds(item, outer)):
@@ -57,13 +66,44 @@ def read_graphics(page: Any) -> Graphics:
     return found
 
 
-def _walk(items: list[int], outer: Matrix, nesting: int) -> Iterator[tuple[int, int, Matrix]]:
+def _walk(
+    items: list[int], outer: Matrix, window: Rect, optional_forms: bool, nesting: int = 0
+) -> Iterator[tuple[int, int, Matrix, Rect]]:
+    """Each object with its kind, and the transformation and window of the forms that hold it."""
     for item, kind in zip(items, map(engine.object_type, items), strict=True):
         if kind != raw.FPDF_PAGEOBJ_FORM:
-            yield item, kind, outer
+            yield item, kind, outer, window
         elif nesting < _DEEPEST_FORM:
             inner = list(map(engine.form_object, repeat(item), range(engine.form_object_count(item))))
-            yield from _walk(inner, compose(_matrix(item), outer), nesting + 1)
+            shown = _NOWHERE if optional_forms else _window(item, outer, window)
+            yield from _walk(inner, compose(_matrix(item), outer), shown, optional_forms, nesting + 1)
+
+
+def _window(item: int, outer: Matrix, window: Rect) -> Rect:
+    """The part of `window` in which an object is sure to be allowed to paint."""
+    for index in range(engine.object_mark_count(item)):
+        named = engine.mark_name(engine.object_mark(item, index), engine.FLOAT_SLOTS[0], 24, engine.INTEGER_SLOTS[0])
+        if named and engine.INTEGERS[0] == len(_OPTIONAL) and bytes(engine.FLOATS).startswith(_OPTIONAL):
+            return _NOWHERE
+    clip = engine.object_clip(item)
+    for path in range(engine.clip_path_count(clip)):
+        if not 0 < (length := engine.clip_length(clip, path)) <= _MOST_CLIP_SEGMENTS:
+            return _NOWHERE
+        points = [_point(engine.clip_segment(clip, path, index)) for index in range(length)]
+        xs, ys = zip(*points, strict=True)
+        window = common(window, transform((min(xs), min(ys), max(xs), max(ys)), outer))
+    return window
+
+
+def _lies_outside(rect: Rect, window: Rect) -> bool:
+    """A cell that cuts off the end of its text hides nothing on purpose."""
+    return area(common(rect, window)) < 0.3 * area(rect)
+
+
+def _point(segment: int) -> Point:
+    engine.segment_point(segment, *engine.FLOAT_SLOTS[:2])
+    x, y = engine.FLOATS[:2]
+    return x, y
 
 
 def _matrix(item: int) -> Matrix:
@@ -123,8 +163,7 @@ def _figures(item: int, matrix: Matrix) -> list[tuple[list[Point], int]]:
     figures: list[list[Point]] = []
     curves: list[int] = []
     for segment in map(engine.path_segment, repeat(item), range(engine.path_length(item))):
-        engine.segment_point(segment, *engine.FLOAT_SLOTS[:2])
-        x, y = engine.FLOATS[:2]
+        x, y = _point(segment)
         kind = engine.segment_type(segment)
         if kind == raw.FPDF_SEGMENT_MOVETO or not figures:
             figures.append([])

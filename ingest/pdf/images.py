@@ -7,6 +7,7 @@ from PIL import Image, ImageOps
 
 from ingest import limits
 from ingest.document import UnreadableError
+from ingest.pdf.engine import DAMAGED, check_length
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP")
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError)
@@ -14,19 +15,17 @@ _LONGEST_SIDE = 5000
 
 
 def _too_large() -> UnreadableError:
-    return UnreadableError(f"the image has more than the limit of {limits.IMAGE_PIXELS:,} pixels")
+    return UnreadableError(f"The picture is over the limit of {limits.IMAGE_PIXELS:,} pixels. Ask for a smaller one.")
 
 
 def opened(data: bytes) -> Image.Image:
-    if not data:
-        raise UnreadableError("the file is empty")
     try:
         with warnings.catch_warnings(action="ignore"):
             return Image.open(io.BytesIO(data), formats=_FORMATS)
     except Image.DecompressionBombError as error:
         raise _too_large() from error
     except _DAMAGE as error:
-        raise UnreadableError("the image is damaged, or in a format that is not supported") from error
+        raise UnreadableError("The picture is damaged, or of an unusual kind. Ask for it as PNG or JPEG.") from error
 
 
 def page_count(image: Image.Image) -> int:
@@ -35,9 +34,8 @@ def page_count(image: Image.Image) -> int:
         with warnings.catch_warnings(action="ignore"):
             count: int = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
     except _DAMAGE as error:
-        raise UnreadableError("the image is damaged or truncated") from error
-    if count > limits.PAGES:
-        raise UnreadableError(f"the image has {count:,} pages, and the limit is {limits.PAGES:,}")
+        raise UnreadableError(DAMAGED) from error
+    check_length(count)
     return count
 
 
@@ -52,7 +50,7 @@ def page_of(image: Image.Image, number: int) -> Image.Image:
     except Image.DecompressionBombError as error:
         raise _too_large() from error
     except _DAMAGE as error:
-        raise UnreadableError("the image is damaged or truncated") from error
+        raise UnreadableError(DAMAGED) from error
     across, down = image.info.get("dpi") or (1, 1)
     if down and 1.5 < across / down < 2.5:  # a fax's pixels are twice as tall as wide
         page = page.resize((page.width, round(page.height * float(across / down))))

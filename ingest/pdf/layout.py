@@ -13,6 +13,7 @@ from ingest.pdf.joining import Piece, joined
 from ingest.pdf.lines import to_lines
 from ingest.pdf.margins import Margins, without_counters
 from ingest.pdf.marks import BULLET, LABEL
+from ingest.pdf.overflow import rejoined
 from ingest.pdf.paragraphs import Passage, Speller, to_passages
 from ingest.pdf.regions import Region, find_regions
 from ingest.pdf.shapes import Layer, Line, Span
@@ -23,7 +24,7 @@ _DEEPEST_HEADING = 6
 
 def to_blocks(layers: list[Layer]) -> tuple[Block, ...]:
     grids: dict[int, Draft] = {}
-    pages = [(layer, _lines(layer, grids)) for layer in layers if layer.spans]
+    pages = [(layer, _lines(layer, grids)) for layer in rejoined(layers) if layer.spans]
     body_size = _body_size(line for _, lines in pages for line in lines)
     margins = Margins(pages)
     pieces: list[Piece] = []
@@ -35,9 +36,20 @@ def to_blocks(layers: list[Layer]) -> tuple[Block, ...]:
             for passage in to_passages(layer, [line], layer.width):
                 text = passage.lines[0].text
                 running.setdefault(without_counters(text), Paragraph(text, layer.place(passage.rect), "margin"))
-        found, carried = _page_pieces(layer, body, grids, carried, margins.letterhead(layer, body) if carried else 0)
+        opening = margins.letterhead(layer, body) if carried else 0
+        found, carried = _page_pieces(layer, body, grids, carried, opening)
+        if body and layer is not pages[-1][0] and _is_stranded_header(body[-1], layer, found):
+            found = [piece for piece in found if piece.rect[3] < body[-1].base] + [to_draft(layer, body[-1:])]
         pieces += found
     return (*_blocks(joined(pieces)), *running.values())
+
+
+def _is_stranded_header(line: Line, layer: Layer, pieces: list[Piece]) -> bool:
+    """Whether a page ends with the headings of a table whose rows are all on the next."""
+    if len(line.spans) < 3 or line.base < 0.7 * layer.height or any(span.text[0].isdigit() for span in line.spans):
+        return False
+    level = [piece for piece in pieces if piece.rect[3] >= line.base]
+    return ":" not in line.text and all(isinstance(piece, Passage) and len(piece.lines) == 1 for piece in level)
 
 
 def _lines(layer: Layer, grids: dict[int, Draft]) -> list[Line]:

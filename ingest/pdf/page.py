@@ -11,8 +11,7 @@ from ingest.document import QUOTE_LENGTH, Notice, Paragraph, Place
 from ingest.pdf import engine, rules, scans
 from ingest.pdf.glyphs import DIAGONAL, Run, read_runs
 from ingest.pdf.graphics import Graphics, read_graphics
-from ingest.pdf.marks import is_figure
-from ingest.pdf.shapes import Layer, Rect, Span, area, around, holds, transform
+from ingest.pdf.shapes import Layer, Rect, Span, around, holds, transform
 from ingest.pdf.visibility import STRUCK, Sight
 
 if TYPE_CHECKING:
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
 
 _WRITTEN_ON = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STRIKEOUT)
 _WATERMARK_SIZE = 28
-_LONG_SCAN = 20  # pages
 _MOST_NOTICES = 20  # for one page
 
 
@@ -32,11 +30,11 @@ class Reading:
     picture: "Image | None" = None  # what is left for OCR
 
 
-def read_page(document: Any, number: int) -> Reading:
+def read_page(document: Any, number: int, optional_forms: bool) -> Reading:
     page = _load(document, number)
     try:
-        graphics = read_graphics(page)
-        runs = read_runs(page, graphics.depths)
+        graphics = read_graphics(page, optional_forms)
+        runs = read_runs(page, graphics)
         shown = [run for run in runs if not run.style.invisible]
         if scans.is_garbled(shown):
             return _unusable_font(page, number)
@@ -45,8 +43,6 @@ def read_page(document: Any, number: int) -> Reading:
         if not areas:
             return reading
         recognised = _recognised(page, runs, areas)
-        if len(document) > _LONG_SCAN and _is_scanned_prose(recognised, areas):
-            return _from_recognised(page, number, shown + recognised)
         picture = scans.picture_of(page, areas, reading.layers)
         if picture and recognised:
             skipped = set(map(id, recognised))
@@ -79,26 +75,11 @@ def _unusable_font(page: Any, number: int) -> Reading:
 
 
 def _recognised(page: Any, runs: list[Run], areas: list[Rect]) -> list[Run]:
-    """The invisible text that a scanner laid over a picture."""
+    """The invisible text that a scanner laid over a picture. It may say anything, so the picture is read afresh."""
     invisible = [run for run in runs if run.style.invisible and run.style.turn != DIAGONAL]
     views = {turn: engine.to_view(page, turn) for turn in {run.style.turn for run in invisible}}
     boxes = [transform(run.span.rect, views[run.style.turn]) for run in invisible]
     return [run for run, box in zip(invisible, boxes, strict=True) if any(holds(rect, *box[:2]) for rect in areas)]
-
-
-def _is_scanned_prose(recognised: list[Run], areas: list[Rect]) -> bool:
-    """In a long scan the scanner's own text is taken for prose, to save time. Pages of figures are read afresh."""
-    words = [word for run in recognised for word in run.span.words]
-    return len(words) > 100 and max(map(area, areas)) > 0.7 and sum(map(is_figure, words)) < 0.06 * len(words)
-
-
-def _from_recognised(page: Any, number: int, runs: list[Run]) -> Reading:
-    reading = Reading()
-    for turn in sorted({run.style.turn for run in runs} - {DIAGONAL}):
-        _, width, height = engine.frame(page.get_bbox(), turn)
-        spans = [run.span for run in runs if run.style.turn == turn]
-        reading.layers.append(Layer(number, width, height, engine.to_view(page, turn), spans, ocr=True))
-    return reading
 
 
 def _is_watermark(run: Run) -> bool:

@@ -1,5 +1,7 @@
 """A whole PDF or image, page by page."""
 
+import re
+import time
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -9,21 +11,23 @@ from ingest.pdf import engine, images, ocr
 from ingest.pdf.layout import to_blocks
 from ingest.pdf.page import Reading, read_page
 
+# The dictionary of a form is never compressed or encrypted.
+_OPTIONAL_FORM = re.compile(rb"/OC(?:\s+\d+\s+\d+\s+R|\s*<<)")
+
 
 def read_pdf(data: bytes) -> Document:
     with engine.opened(data) as document:
-        if document.get_formtype():
-            document.init_forms()
-        return _document("pdf", (_tried(document, number) for number in range(1, len(document) + 1)))
+        optional_forms = _OPTIONAL_FORM.search(data) is not None
+        return _document("pdf", (_tried(document, number, optional_forms) for number in range(1, len(document) + 1)))
 
 
 def read_image(data: bytes) -> Document:
     return _document("image", _frames(data))
 
 
-def _tried(document: Any, number: int) -> Reading:
+def _tried(document: Any, number: int, optional_forms: bool) -> Reading:
     try:
-        return read_page(document, number)
+        return read_page(document, number, optional_forms)
     except (engine.Failure, ArithmeticError, ValueError):
         return _damaged(number)
 
@@ -38,7 +42,7 @@ def _frames(data: bytes) -> Iterator[Reading]:
                 raise
             yield _damaged(number)
         else:
-            yield Reading(picture=picture if ocr.has_text(picture, least_letters=6) else None)
+            yield Reading(picture=None if ocr.is_blank(picture) else picture)
 
 
 def _damaged(number: int) -> Reading:
@@ -47,12 +51,14 @@ def _damaged(number: int) -> Reading:
 
 def _document(kind: str, readings: Iterable[Reading]) -> Document:
     whole, watermarks, scanned, skipped = Reading(), dict[str, Paragraph](), 0, list[int]()
+    # OCR ends in time to keep the pages that it has read.
+    deadline = time.monotonic() + 0.75 * limits.seconds_per_file()
     for number, reading in enumerate(readings, 1):
         whole.layers += reading.layers
         whole.notices += reading.notices
         for mark in reading.watermarks:
             watermarks.setdefault(mark.text, mark)
-        if reading.picture and scanned >= limits.OCR_PAGES:
+        if reading.picture and (scanned >= limits.OCR_PAGES or time.monotonic() > deadline):
             skipped.append(number)
         elif reading.picture:
             scanned += 1
@@ -63,10 +69,11 @@ def _document(kind: str, readings: Iterable[Reading]) -> Document:
                 message = f"Page {number} is a poor scan: {doubtful} pieces of text could not be made out."
                 whole.notices.append(Notice("partly-read", message, Place(number, ocr=True)))
     if skipped:
-        message = f"{len(skipped)} scanned pages, from page {skipped[0]} on, were not read: OCR stops after {scanned}."
+        limit = f"{scanned} pages" if scanned >= limits.OCR_PAGES else "the time allowed for one file"
+        message = f"Scanned pages from page {skipped[0]} on were not read: OCR stops after {limit}. Split the file."
         whole.notices.append(Notice("partly-read", message, Place(skipped[0])))
     blocks = (*to_blocks(whole.layers), *watermarks.values())
     if not blocks and not any(notice.kind == "hidden-text" for notice in whole.notices):
-        cause = "no page of it could be read" if whole.notices else "no text was found in it"
-        raise UnreadableError(cause)
+        cause = "No page of it could be read." if whole.notices else "The file holds no text."
+        raise UnreadableError(f"{cause} Ask for it again.")
     return Document(kind, blocks, tuple(whole.notices))

@@ -266,6 +266,7 @@ def _grow_up(region: Region, lines: list[Line], free: list[bool]) -> None:
         fit = tracks.fit(line)
         firmness = _interruption(region, lines, at + 1, region.first)
         full = len(line.spans) >= len(tracks.all) > 2 and tracks.has_figures and not _has_figures(line)
+        full = full and 2 * sum(span.text[0].isdigit() for span in line.spans) < len(line.spans)
         if (full or _is_header(line, region)) and _heads(line, fit, region, firmness):
             headed, at = True, at if line is lines[at] else top
         elif not (_is_row(line, fit, tracks) and _joins(line, fit, region, firmness, region.first - at)):

@@ -35,7 +35,7 @@ def page_image(data: bytes, page: int, boxes: Sequence[Box], words: str = "") ->
 
 def _check(page: int, count: int) -> None:
     if not 1 <= page <= count:
-        raise UnreadableError(f"it has no page {page}")
+        raise UnreadableError(f"It has no page {page}.")
 
 
 def _from_pdf(data: bytes, number: int, boxes: Sequence[Box], words: str) -> tuple[Image.Image, list[Box]]:
@@ -46,7 +46,7 @@ def _from_pdf(data: bytes, number: int, boxes: Sequence[Box], words: str) -> tup
             marks = [mark for box in boxes for mark in _narrowed(page, box, words) or [box]]
             return engine.render(page, _LONGEST_SIDE / max(page.get_size())), marks
         except engine.Failure as error:
-            raise UnreadableError(f"page {number} is damaged") from error
+            raise UnreadableError(f"Page {number} is damaged.") from error
 
 
 def _letters(text: str) -> str:
@@ -56,7 +56,7 @@ def _letters(text: str) -> str:
 def _narrowed(page: Any, box: Box, words: str) -> list[Box]:
     """A box for each line of `words`. Spaces and punctuation are ignored, since reading mends them."""
     wanted = _letters(words)
-    runs = read_runs(page, read_graphics(page).depths) if wanted else []
+    runs = read_runs(page, read_graphics(page)) if wanted else []
     for turn in sorted({run.style.turn for run in runs} - {DIAGONAL}):
         to_view = engine.to_view(page, turn)
         text, owners = "", list[tuple[int, Box]]()

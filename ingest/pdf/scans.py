@@ -82,11 +82,13 @@ def picture_of(page: Any, areas: list[Rect], layers: list[Layer]) -> "Image | No
     for layer in layers:
         for span in layer.spans:
             draw.rectangle(transform(transform(span.rect, layer.to_view), pixels), fill=255)
+    # A portal may have stamped a line or two on a scan.
+    is_scan = not any(0.1 < span.middle / layer.height < 0.9 for layer in layers for span in layer.spans)
     shown = None
     for rect in areas:
         left, top, right, bottom = map(round, transform(rect, pixels))
         part = image.crop((left, top, right, bottom))
-        if ocr.has_text(part, least_letters=12 if area(rect) > 0.7 and not layers else 70):
+        if not ocr.is_blank(part) if is_scan and area(rect) > 0.25 else ocr.has_text(part):
             shown = shown or Image.new("L", image.size, 255)
             shown.paste(part, (left, top))
     return shown

@@ -104,8 +104,12 @@ class Layer:
     verticals: list[Rule] = field(default_factory=list)
     shade_edges: list[Rule] = field(default_factory=list)  # tops and bottoms of shaded boxes
     ocr: bool = False
+    overflows: tuple[tuple[float, "Layer"], ...] = ()  # what lies right of each position is printed on another page
 
     def place(self, rect: Rect) -> Place:
+        for seam, other in self.overflows:
+            if rect[0] >= seam:
+                return other.place(rect)
         left, top, right, bottom = transform(rect, self.to_view)
         return Place(self.page, None, None, None, (_share(left), _share(top), _share(right), _share(bottom)), self.ocr)
 

@@ -15,7 +15,7 @@ from ingest.pdf import engine
 from ingest.pdf.engine import Colour
 from ingest.pdf.glyphs import Run
 from ingest.pdf.graphics import Fill, Graphics
-from ingest.pdf.shapes import Rect, area, common, holds, transform
+from ingest.pdf.shapes import Rect, Span, area, common, holds, transform
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -51,8 +51,10 @@ class Sight:
             span = run.span
             if run.style.invisible:
                 yield run, INVISIBLE
-            elif span.size < SMALLEST_LEGIBLE:
+            elif span.size < SMALLEST_LEGIBLE or (len(span.text) > 5 and span.x1 - span.x0 < 0.4 * len(span.text)):
                 yield run, "too small to read"
+            elif run.style.doubtful and self._is_blank(_letters_of(span), span.text):
+                yield run, "clipped away, or in a layer that is switched off"
             elif self._is_plain(run):
                 yield run, ""
             else:
@@ -137,6 +139,10 @@ class Sight:
 
     def _lacks_ink(self, rect: Rect, word: str) -> bool:
         return self._pixels(rect, word) is None or self._is_blank(rect, word)
+
+
+def _letters_of(span: Span) -> Rect:
+    return span.x0, span.base - 0.6 * span.size, span.x1, span.base
 
 
 def _spread(band: "Image") -> int:

@@ -8,13 +8,21 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 PIXELS_PER_POINT = 3.0
+_LEAST_MARKS, _LEAST_LETTERS = 8, 70
 
 
-def has_text(image: "Image", least_letters: int) -> bool:
-    """A quick look, without the OCR engine, that blank pages, logos and photographs fail."""
+def is_blank(image: "Image") -> bool:
+    """Whether a scanned page has nothing like writing on it. In doubt it is read."""
     from ingest.pdf.ocr import cleaning
 
-    return cleaning.count_letters(cleaning.to_grey(image)) >= least_letters
+    return cleaning.count_marks(cleaning.to_grey(image)) < _LEAST_MARKS
+
+
+def has_text(image: "Image") -> bool:
+    """A quick look at a picture within a page, without the OCR engine, that logos and photographs fail."""
+    from ingest.pdf.ocr import cleaning
+
+    return cleaning.count_letters(cleaning.to_grey(image)) >= _LEAST_LETTERS
 
 
 def read_layer(image: "Image", page: int) -> tuple[Layer, int]:

@@ -55,6 +55,11 @@ def _letters(grey: Grey) -> NDArray[np.int32]:
     return letters
 
 
+def count_marks(grey: Grey) -> int:
+    """How many patches could be letters."""
+    return len(_letters(grey))
+
+
 def count_letters(grey: Grey) -> int:
     """How many letters stand in words on plain ground."""
     letters = _letters(grey)
@@ -65,12 +70,12 @@ def count_letters(grey: Grey) -> int:
     for left, top, width, height, _ in letters.tolist():
         marks[top : top + height, left : left + width] = 1
     best = 0
-    for along, across in ((2, 3), (3, 2)):
-        reach = (size // 2 + 1, 1) if along == 2 else (1, size // 2 + 1)
-        words = blobs(_morph(marks, cv2.MORPH_CLOSE, *reach))
-        solid = words[:, 4] > 0.6 * words[:, 2] * words[:, 3]
-        lengths = words[solid & (words[:, along] > 2.5 * words[:, across]) & (words[:, across] < 2.2 * size), along]
-        best = max(best, int(lengths.sum() / (0.8 * size)))
+    for turned_marks in (marks, np.ascontiguousarray(marks.T)):
+        joined = _morph(turned_marks, cv2.MORPH_CLOSE, size // 2 + 1, 1)
+        joined[:, :: 10 * size] = 0  # a whole line, if skewed, would fill too little of its box
+        _, _, widths, heights, filled = blobs(joined).T
+        are_words = (filled > 0.6 * widths * heights) & (widths > 2.5 * heights) & (heights < 2.2 * size)
+        best = max(best, int(widths[are_words].sum() / (0.8 * size)))
     # The grain of a photograph makes a few such words too, among far more patches that are not in any.
     return best if best > 0.3 * len(letters) else 0
 

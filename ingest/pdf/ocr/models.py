@@ -31,7 +31,7 @@ def _model(kind: str) -> str:
     """Naming each model's file keeps RapidOCR from ever downloading one."""
     found = sorted(str(path) for path in (files("rapidocr") / "models").iterdir() if f"_{kind}" in path.name)
     if not found:
-        raise UnreadableError("it needs OCR, and the OCR models are missing; install bidproof again")
+        raise UnreadableError("It needs OCR, and the OCR models are missing. Install bidproof again.")
     return found[-1]
 
 
