@@ -54,7 +54,7 @@ _SIGN = re.compile(_any_of(set(_SIGNS) - _WORDS))
 # The superscripts are footnote marks, which must not become digits.
 _PLAIN = str.maketrans(
     dict.fromkeys("⁰¹²³⁴⁵⁶⁷⁸⁹", "")
-    | {"’": "'", "`": "'", "´": "'", "−": "-", "–": "-", "—": "-", "‑": "-", "，": ",", "*": ""}
+    | {"’": "'", "`": "'", "´": "'", "−": "-", "–": "-", "—": "-", "‑": "-", "٬": ",", "٫": ".", "*": ""}
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d{0,2}(?:_\d{2})+_\d{3}")
 

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from domain.money import SCALES, Mark, Money, currency_of, parse_money
+from ingest.bom.spelled import spelled_count
 from ingest.bom.words import phrases_in
 from ingest.document import Cell
 
@@ -18,10 +19,12 @@ _PER = re.compile(
     r"| (?:ea|each|p\.?a|net|ht|ttc|excl|p/st)\.?$|(?<=\d)\+$|(?<=[.,]\d\d) ?[TE]$|^@"
 )
 _TWO_NUMBERS = re.compile(r"\d\W*+(?![Ee][+-])[^\W\d]\D*+\d")
+_STRAY_SPACE = re.compile(r"(?<=\d[.,]) (?=\d)|(?<=\d) (?=[.,]\d)|(?<=[.,]\d) (?=\d)")
 _QUANTITY = re.compile(
     r"(?i)(?:qty[.:]? ?|[x×] ?)?\(?(-?\d(?:[\d.,']| (?=\d{3}\b))*)\)?(?: ?[x×]|(?: ?[^\W\d].{0,30})?)"
 )
 _CODE = re.compile(r"(?=.*[\d-])[^\W_][\w./+#=:()-]{2,39}(?: +#?[A-Z0-9]{3})?|[A-Z]{4,20}")
+_DATE = re.compile(r"\d\d?([./-])\d\d?\1(?:20)?\d\d|20\d\d-\d\d-\d\d")
 _SERIAL = re.compile(r"(?i)\(?(?:[a-z]{0,2}[.-]? ?\d{1,5}(?:[.-]\d{1,4}){0,4}[a-z]?|[a-z]|[ivx]{1,4})[.)]?")
 _LOOKALIKES = str.maketrans("OoQDIl|SsBZ;:", "0000111558" + "2,.")
 _SCALE = re.compile(
@@ -53,7 +56,7 @@ def _money_in(text: str, mark: Mark, ocr: bool) -> Money | None:
     if not ocr and _TWO_NUMBERS.search(text):
         return None
     text = text.strip()
-    money = parse_money(text, mark) or parse_money(_PER.sub("", text), mark)
+    money = parse_money(text, mark) or parse_money(_STRAY_SPACE.sub("", _PER.sub("", text)), mark)
     return money or (parse_money(_mended(text), mark) if ocr else None)
 
 
@@ -71,14 +74,16 @@ def figure_in(cell: Cell, mark: Mark = ".") -> Decimal | None:
 
 
 def quantity_in(cell: Cell, mark: Mark = ".") -> Decimal | None:
-    """A count, with or without its unit: "4", "4 Nos.", "x4"."""
+    """A count, with or without its unit: "4", "4 Nos.", "x4", "Four (4)"."""
     if cell.number is not None:
         return figure_in(cell)
     text = " ".join(cell.text.strip()[:80].partition("\n")[0].split())
     if cell.place.ocr and text in ("l", "I", "|"):
         return Decimal(1)
     found = _QUANTITY.fullmatch(text)
-    money = parse_money(found[1].rstrip(".,"), mark) if found else None
+    if not found:
+        return spelled_count(text)
+    money = parse_money(found[1].rstrip(".,"), mark)
     return tidy(money.amount) if money else None
 
 
@@ -124,7 +129,7 @@ def tidy(value: Decimal) -> Decimal:
 
 
 def is_code(text: str) -> bool:
-    return bool(_CODE.fullmatch(text.replace("\n", "")))
+    return bool(_CODE.fullmatch(text.replace("\n", ""))) and not _DATE.fullmatch(text)
 
 
 def is_part(text: str) -> bool:

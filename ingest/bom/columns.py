@@ -92,7 +92,7 @@ def _figure_hint(said: frozenset[str], currency: bool) -> str | None:
         return "gross" if both else "tax-rate" if said & {"percent", "each"} and not said & MONEY - {"price"} else "tax"
     if "foreign" in said and not priced and not said & {"description", "part", "quantity", "item"}:
         return "foreign"
-    if "measure" in said:
+    if "measure" in said and "quantity" not in said:
         return "unit"
     if "term" in said and not priced and not said & MONEY:
         return "term"

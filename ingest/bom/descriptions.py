@@ -13,6 +13,7 @@ _COUNTED = re.compile(r"\d{1,4} ?[x×] |(?:Two|Four|Six|Eight|Sixteen) ")
 _UNFINISHED = re.compile(r"(?i)(?:[,+&/(-]|\b(?:with|and|of|for|to|in|c/w|mit|und|met|en|avec|et))$")
 _PART_LINE = re.compile(
     r"(?i)\b(?:part|p/n|sku|art\.?-?nr|artikelnr|herst\w*\.?-?nr|réf)\.? ?(?:no\.?|number|#)?[:#] ?(\S+)"
+    r"|^\[(?=[^\]]*[\d-])([\w./+-]{3,40})\] "
 )
 _ORDER_NOTE = re.compile(
     r"(?i)estimated (?:delivery|ship)|(?:ship|delivery) date|contract (?:#|no\b|code)|customer agreement"
@@ -95,7 +96,7 @@ def part_within(cell: Cell) -> tuple[str, Cell]:
 
 
 def labelled_part(lines: list[str]) -> str:
-    return next((found[1] for line in lines[:6] if (found := _PART_LINE.search(line[:200]))), "")
+    return next((found[1] or found[2] for line in lines[:6] if (found := _PART_LINE.search(line[:200]))), "")
 
 
 def marks_an_option(lines: list[str]) -> bool:

@@ -64,6 +64,8 @@ class Fields:
 
     def label(self, row: Row) -> str:
         """The words of a row that may be a total, up to its amount and without its serial number."""
+        if self.text(row, "description") and self.quantity(row) is not None and self.money(row, "unit-price"):
+            return self.text(row, "description")  # and not the "VAT 20%" beside it
         end = self.layout.at("amount") or self.layout.at("unit-price") or len(row)
         counted = self.cell(row, "quantity")
         texts = [

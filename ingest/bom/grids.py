@@ -45,7 +45,7 @@ def _has_figure(row: Row) -> bool:
     return any(money_in(cell) for cell in row if cell.text)
 
 
-def _is_header(row: Row) -> bool:
+def is_header(row: Row) -> bool:
     if _has_figure(row):
         return False
     cells = own_cells(row)
@@ -66,7 +66,7 @@ def _looks_like_header(rows: Sequence[Row], index: int) -> bool:
     if index + 1 == len(rows) or (index and own_cells(rows[index - 1])) or _has_figure(row):
         return False
     cells, below = own_cells(row), rows[index + 1]
-    if len(cells) < max(3, len(own_cells(below))) or _is_header(below):
+    if len(cells) < max(3, len(own_cells(below))) or is_header(below):
         return False
     labels = all(len(cell.text.split()) <= 4 and not price_word(cell) and not is_part(cell.text) for cell in cells)
     return labels and any(has_letters(cell.text) and money_in(under) for cell, under in zip(row, below, strict=True))
@@ -123,12 +123,12 @@ def _stacked(rows: Sequence[Row]) -> tuple[str, ...]:
 
 def _header_at(rows: Sequence[Row], index: int, floor: int) -> tuple[int, int] | None:
     """The rows of the header that the row at `index` belongs to."""
-    if not _is_header(rows[index]):
+    if not is_header(rows[index]):
         return (index, index + 1) if _looks_like_header(rows, index) else None
     start = index - 1 if index > floor and _tops_header(rows[index - 1], rows[index]) else index
     end = index + 1
     while end < min(len(rows), start + _HEADER_ROWS) and _continues_header(rows[end], _stacked(rows[start:end])):
-        if _is_header(rows[end]) and all(cell.text.strip() for cell in rows[end]) and not _is_group_row(rows[end - 1]):
+        if is_header(rows[end]) and all(cell.text.strip() for cell in rows[end]) and not _is_group_row(rows[end - 1]):
             break
         end += 1
     return start, end

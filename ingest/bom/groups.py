@@ -28,13 +28,14 @@ def _is_lump(item: Item) -> bool:
 
 def _heads_its_sum(entries: list[Entry], index: int, least: int) -> int:
     """How many of the entries that follow add up to this one; 0 if they do not."""
-    head, total, priced = entries[index], ZERO, 0
+    head, total, counted, priced = entries[index], ZERO, ZERO, 0
     assert isinstance(head, Item)
     for count, entry in enumerate(entries[index + 1 : index + 1 + 4 * _RECENT], 1):
-        if not isinstance(entry, Item) or total > head.worth * 2:
+        if not isinstance(entry, Item) or counted > head.worth * 2:
             break
         total, priced = total + entry.worth, priced + bool(entry.worth)
-        if priced >= least and _same(total, head.worth):
+        counted += ZERO if _is_lump(entry) else entry.worth  # the lump sums may be headings in their turn
+        if priced >= least and (_same(total, head.worth) or _same(counted, head.worth)):
             return count
     return 0
 

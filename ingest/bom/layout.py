@@ -22,6 +22,7 @@ _AS_QUANTITY = {"quantity": 4, "quantity-per-system": 2, "systems": 2, "effort":
 _AS_PRICE = {"unit-price": 4, "price": 3, "amount": 0, "list-price": -1, "gross-price": -1, "": 0}
 _AS_AMOUNT = {"amount": 4, "price": 2, "unit-price": -1, "list-amount": -3, "gross": -2, "list-price": -4, "": 0}
 _ALIKE = {("list-amount", "list-price"), ("gross", "gross-price")}
+_MAY_MISLEAD = ("unit", "item", "part", "section", "detail", "maker", "currency", "note", "description", "other")
 _MOST_CANDIDATES = 6
 _TRIAL_ROWS = 30
 _PLAIN_ROLES: dict[str, ColumnRole] = {
@@ -208,6 +209,8 @@ def layout_of(grid: Grid, fallback: Mark = ".") -> Layout | None:
         second = _by_arithmetic(columns, priced_rows, other)
         if second and (found is None or second[0] > found[0] + 1):
             found, mark = second, other
+    if found is None and (freed := _by_arithmetic(list(map(_freed, columns)), priced_rows, mark)):
+        found = freed if freed[1].telling >= 2 else None
     named = _by_header(columns)
     trial = found[1] if found and not _passes_over(found[1], named) else named
     pairs: tuple[tuple[Column | None, ColumnRole], ...] = (
@@ -220,6 +223,11 @@ def layout_of(grid: Grid, fallback: Mark = ".") -> Layout | None:
     roles = tuple(chosen.get(column.index) or _plain_role(column) for column in columns)
     shape = _shape(trial, columns, roles)
     return Layout(tuple(columns), roles, mark, shape) if shape else None
+
+
+def _freed(column: Column) -> Column:
+    """Without a hint that would keep it from any role in the arithmetic, should the header have misled."""
+    return replace(column, hint="") if column.hint in _MAY_MISLEAD else column
 
 
 def _passes_over(proved: _Trial, named: _Trial) -> bool:

@@ -102,7 +102,11 @@ class Ledger:
 
     def _match(self, subset: list[Figure]) -> Reckoning | None:
         expected = self.line_sum + _sum(subset)
-        if matches := self.printed(expected):
+        matches = self.printed(expected)
+        if unnamed := [self._order[each] for each in subset if each.kind == "other"]:
+            # What is called neither a discount nor a charge counts only on the way to what is called a total.
+            matches = [each for each in matches if each.kind != "other" and self._order[each] > max(unnamed)]
+        if matches:
             best = max(matches, key=_rank)
             gross = next((each for each in matches if each.kind == "gross"), best)
             taxed = None if best.kind == "net" or self._tax_on(expected) else self._before_tax(gross)

@@ -12,6 +12,7 @@ from domain.lines import Adjustment, BomTable, ColumnRole, Line
 from domain.money import CODES, format_money
 from domain.source import Problem, Source
 from ingest.bom.arithmetic import ZERO, sum_tolerance
+from ingest.bom.cards import with_cards_as_table
 from ingest.bom.cells import own_cells, row_text
 from ingest.bom.currency import Evidence, addresses_in, evidence_in, settled, texts_of
 from ingest.bom.entries import SUMS, Entry, Figure, Item, figures_in, items_in
@@ -30,9 +31,7 @@ _TAX = re.compile(r"(?i)tax|vat|gst|mwst|ust\b|btw")
 
 def read_quote(document: Document, column_roles: Mapping[str, Sequence[ColumnRole]] | None = None) -> Quote:
     """`column_roles` gives a person's choice of roles, by the id of the table."""
-    scan = Scan(document, column_roles or {}).run()
-    if not any(item.worth for item in items_in(scan.entries)) and (listed := with_lists_as_tables(document, scan.mark)):
-        scan = Scan(listed, column_roles or {}).run()
+    scan = _scanned(document, column_roles or {})
     left_out = repeated_tables(scan.tables, scan.entries)
     dropped = {found.id for found in left_out}
     entries = [entry for entry in scan.entries if isinstance(entry, Figure) or entry.table not in dropped]
@@ -61,6 +60,15 @@ def read_quote(document: Document, column_roles: Mapping[str, Sequence[ColumnRol
         currencies={declared.code: document.source(declared.place, declared.text)} if declared else {},
         problems=tuple(_problems(document, scan.tables, left_out, items)),
     )
+
+
+def _scanned(document: Document, column_roles: Mapping[str, Sequence[ColumnRole]]) -> Scan:
+    """Where no table prices anything, the items may be in running text or on cards."""
+    scan = Scan(document, column_roles).run()
+    if any(item.worth for item in items_in(scan.entries)):
+        return scan
+    recast = with_cards_as_table(document) or with_lists_as_tables(document, scan.mark)
+    return Scan(recast, column_roles).run() if recast else scan
 
 
 def _line_ids(document: Document, items: Sequence[Item]) -> dict[Item, str]:

@@ -15,9 +15,10 @@ from ingest.bom.cells import decimal_mark, own_cells, row_text, scale_in
 from ingest.bom.entries import TOTALS, Entry, Figure, figures_in, items_in
 from ingest.bom.fields import Fields
 from ingest.bom.figures import row_figures, spelled_figures, text_figures
-from ingest.bom.grids import Grid, grids_of
+from ingest.bom.grids import Grid
 from ingest.bom.groups import link_components, settle_lumps
 from ingest.bom.layout import Layout, assigned_layout, layout_of
+from ingest.bom.reshaping import tidy_grids
 from ingest.bom.rows import RowReader
 from ingest.bom.sections import Section
 from ingest.bom.words import cued, meanings
@@ -74,6 +75,8 @@ class Scan:
             self._scale = scale_in(text)
 
     def _read_text(self, block: Heading | Paragraph) -> None:
+        if len(block.text) < 3:
+            return
         found = [
             *text_figures(block.text, block.place, self.mark, self._scale),
             *spelled_figures(block.text, block.place),
@@ -97,7 +100,7 @@ class Scan:
     def _read_table(self, table: Table, block: int) -> None:
         if table.place.sheet:
             self._section, self._scale = Section.named(table.place.sheet), ONE
-        for grid in grids_of(table):
+        for grid in tidy_grids(table):
             lone, self._lone_header = self._lone_header, grid if grid.is_only_a_header else None
             if not grid.rows:
                 continue
@@ -109,7 +112,7 @@ class Scan:
             if found and found.layout.shape != "doubtful":
                 self._read_items(found)
             else:
-                self._read_other(grid, sheet=bool(table.place.sheet) or grid.rows[-1] != table.rows[-1])
+                self._read_other(grid, sheet=bool(table.place.sheet) or grid.rows[-1] is not table.rows[-1])
 
     def _find(self, grid: Grid, block: int) -> Found | None:
         place = grid.first[0].place if grid.first else Place()

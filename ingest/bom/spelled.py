@@ -14,6 +14,7 @@ _JOINERS = frozenset(_DATA["joiners"].split())
 _CENTS = frozenset(_DATA["cents"].split())
 _PIECES = sorted({*_VALUES, *_JOINERS}, key=len, reverse=True)
 _FRACTION = re.compile(r"\b(\d\d) ?/ ?100\b")
+_COUNT = re.compile(r"(?i)([^\W\d]{3,}(?:[ -][^\W\d]+)??)(?: ?\(\d+\))?(?: (?:nos?|units?|sets?|lots?|each|off)\.?)?")
 _FRENCH = frozenset({"mille", "deux", "trois", "quatre", "cinq", "sept", "huit", "neuf", "dix", "vingt", "euros"})
 
 
@@ -77,3 +78,12 @@ def spelled_amount(text: str) -> Decimal | None:
                 cents = int(fraction[1])
             return whole + Decimal(cents) / 100
     return None
+
+
+def spelled_count(text: str) -> Decimal | None:
+    """A quantity such as "Two", "Sixty-four" or "Four (4) nos"."""
+    found = _COUNT.fullmatch(text) if len(text) <= 30 else None
+    words = words_of(found[1]) if found else []
+    if not words or not all(word in _VALUES for word in words):
+        return None
+    return Decimal(_value([_VALUES[word] for word in words]))

@@ -14,6 +14,8 @@ Topic = Literal["header", "label", "cue", "price"]
 
 _WORD = re.compile(r"[^\W\d_]+|\d+|[#%]")
 _ACCENT = re.compile(r"[\u0300-\u036f]")
+_CAMEL = re.compile(r"\b[A-Za-z][a-z]++(?:[A-Z]++[a-z]*+)++\b")
+_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 _LONGEST_TEXT = 2_000
 
 
@@ -68,6 +70,8 @@ def _of_word(topic: Topic, word: str) -> frozenset[str]:
 @lru_cache(maxsize=16_384)
 def phrases_in(topic: Topic, text: str) -> tuple[frozenset[str], ...]:
     """The meanings of each phrase of the text in turn; an empty set stands for an unknown word."""
+    if topic == "header":  # "MfrPartNo" is three words, and "MwSt" one
+        text = _CAMEL.sub(lambda word: word[0] if _of_word(topic, word[0].lower()) else _HUMP.sub(" ", word[0]), text)
     known, words = _vocabulary(topic), words_of(text)
     found: list[frozenset[str]] = []
     done = 0

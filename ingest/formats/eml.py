@@ -21,6 +21,7 @@ from ingest.formats.omissions import Omissions
 from ingest.formats.text import text_blocks
 
 _NOT_CONTENT = re.compile(r"signature|pgp-keys|vcard|calendar|delivery-status")
+_LONGEST_HEADER = 2_000
 _LOGO_BYTES = 20_000
 _EARLIER = re.compile(
     r"-{2,} ?(?:Original|Ursprüngliche|Oorspronkelijk|Message d'origine)"
@@ -89,7 +90,7 @@ def _sent(message: Message) -> date | None:
 
 def _header(value: str) -> str:
     try:
-        pieces = decode_header(value)
+        pieces = decode_header(value[:_LONGEST_HEADER] if isinstance(value, str) else value)
         raw = [piece for piece, charset in pieces if charset == "unknown-8bit"]
         text = decode(b"".join(raw)) if raw else str(make_header(pieces))
     except (HeaderParseError, LookupError, ValueError):

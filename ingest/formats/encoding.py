@@ -4,8 +4,10 @@ import codecs
 import re
 import unicodedata
 
+from ingest import limits
 from ingest.document import UnreadableError
 
+_MOST_BYTES = 50 * limits.MEGABYTE
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -17,13 +19,17 @@ _CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1e]")
 _INVISIBLE = re.compile("[\x00\x1a\u00ad\u200b\u200e\u200f\u2060\ufeff\u202a-\u202e\ud800-\udfff]")
 _SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _SAMPLE = 4096
+_SCRIPTS = ["cp932", "gb18030", "cp950", "cp949", "cp1251", "cp1253", "cp1255", "cp1256", "cp1252"]
 
 
 def decode(data: bytes, declared: str | None = None, *, whole: bool = True) -> str:
     """The text with Unix line ends. `whole` is false where the bytes may stop in the middle of a character."""
+    if len(data) > _MOST_BYTES:
+        megabytes = _MOST_BYTES // limits.MEGABYTE
+        raise UnreadableError(f"It holds more than the limit of {megabytes} MB of text. Ask for the part that matters.")
     text = _decode(data, declared, whole)
     sample = text[:_SAMPLE].rstrip("\x00")
-    if len(_CONTROL.findall(sample)) > len(sample) / 50 + 1:
+    if (text and not sample) or len(_CONTROL.findall(sample)) > len(sample) / 50 + 1:
         raise UnreadableError("It is not a kind of file that can be read. Ask for it as PDF, XLSX, DOCX or text.")
     return plain(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n"))
 
@@ -56,7 +62,20 @@ def _decode(data: bytes, declared: str | None, whole: bool) -> str:
     damaged = text.count("\ufffd")
     if len(text) - len(text.encode("ascii", "ignore")) > 3 * damaged:
         return text
-    return _single_byte(data)
+    return _other_script(data) or _single_byte(data)
+
+
+def _other_script(data: bytes) -> str | None:
+    """Latin accents stand singly among plain letters, where other scripts fill whole words."""
+    runs = re.findall(rb"(?:[\x81-\xfe][\x40-\xfe])+", data[:100_000])
+    words = [run for run in runs if len(run) >= 4 and sum(byte > 0x7F for byte in run) * 2 > len(run)]
+    if len(words) < 3:
+        return None
+    from charset_normalizer import from_bytes
+
+    # The figures and the English around them would drown the few words that tell.
+    best = from_bytes(b" ".join(runs), cp_isolation=_SCRIPTS).best()
+    return data.decode(best.encoding, "replace") if best else None
 
 
 def _single_byte(data: bytes) -> str:

@@ -1,0 +1,115 @@
+"""Tables that are printed in another shape, recast with one item a row and one field a column."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ingest.bom.cells import Row, is_code, money_in, own_cells
+from ingest.bom.columns import hint_of
+from ingest.bom.grids import MONEY, Grid, grids_of, is_header
+from ingest.bom.words import meanings
+from ingest.document import Cell, Table
+
+_MOST_FIELDS = 15
+_MOST_ROWS_TURNED = 200
+_COUNT_FIRST = re.compile(r"(?s)(?P<count>\d{1,6}(?:[.,]0+)?) (?P<rest>\S.*)")
+_COUNT_LAST = re.compile(r"(?s)(?P<rest>.*\S) (?P<count>\d{1,6}(?:[.,]0+)?)")
+
+
+def tidy_grids(table: Table) -> Iterator[Grid]:
+    for grid in grids_of(_upright(table)):
+        yield _with_counts_apart(_with_cents_joined(_one_below_the_other(grid))) if grid.headers else grid
+
+
+def _upright(table: Table) -> Table:
+    """Where the headings run down the first column and each further column is an item."""
+    rows = table.rows
+    for start in range(len(rows)) if len(rows) <= _MOST_ROWS_TURNED and len(rows[0]) > 2 else ():
+        end = start
+        while end < len(rows) and rows[end][0].text.strip() and len(own_cells(rows[end])) > 2:
+            end += 1
+        hints = [hint_of(row[0].text) for row in rows[start:end]] if 3 <= end - start <= _MOST_FIELDS else []
+        priced = not {"unit-price", "price"}.isdisjoint(hints)
+        if "quantity" in hints and priced and is_header(tuple(row[0] for row in rows[start:end])):
+            turned = tuple(zip(*rows[start:end], strict=True))
+            width = max(len(rows[0]), end - start)
+            gap = (Cell("", rows[start][0].place),)
+            below = (row[:1] + gap * (width - 2) + tuple(own_cells(row)[1:][-1:]) for row in rows[end:])
+            parts = (*rows[:start], *turned, gap, *(_under(row, hints) for row in below))
+            return replace(table, rows=tuple(row + gap * (width - len(row)) for row in parts))
+    return table
+
+
+def _under(row: Row, hints: Sequence[str]) -> Row:
+    """A label and its figure, with the figure under the amounts."""
+    at = hints.index("amount") if "amount" in hints[1:] else len(hints) - 1
+    return row[:at] + row[-1:]
+
+
+def _one_below_the_other(grid: Grid) -> Grid:
+    """Two columns of the same table side by side, as in a newspaper or two pages on a sheet."""
+    named = [index for index, header in enumerate(grid.headers) if header]
+    left, right = named[: len(named) // 2], named[len(named) // 2 :]
+    if len(left) < 3 or [grid.headers[at] for at in left] != [grid.headers[at] for at in right]:
+        return grid
+    halves = [tuple(row[at] for at in half) for half in (left, right) for row in grid.rows]
+    return Grid(
+        tuple(grid.headers[at] for at in left),
+        tuple(row for row in halves if own_cells(row)),
+        tuple(grid.first[at] for at in left),
+    )
+
+
+def _with_cents_joined(grid: Grid) -> Grid:
+    """Forms rule a column off for the cents or paise."""
+    for at in range(grid.width - 1, 0, -1):
+        header = grid.headers[at]
+        ruled_off = "cents" in meanings("header", header.split()[-1]) if header else True
+        if (ruled_off or header == grid.headers[at - 1]) and _holds_cents(grid, at):
+            rows = (_joined(row, at) for row in grid.rows)
+            grid = Grid(grid.headers[:at] + grid.headers[at + 1 :], tuple(rows), grid.first[:at] + grid.first[at + 1 :])
+    return grid
+
+
+def _holds_cents(grid: Grid, at: int) -> bool:
+    if not meanings("header", grid.headers[at - 1]) & MONEY:
+        return False
+    pairs = [(row[at - 1].text, row[at]) for row in grid.rows[:200] if row[at].text and not row[at].merged]
+    two_digits = all(re.fullmatch(r"\d\d" if cell.number is None else r"\d\d?", cell.text) for _, cell in pairs)
+    return bool(pairs) and two_digits and all(re.search(r"(?<![.,]\d)\d$", whole) for whole, _ in pairs)
+
+
+def _joined(row: Row, at: int) -> Row:
+    whole, cents = row[at - 1 : at + 1]
+    if cents.text.isdecimal() and not cents.merged:
+        mark = "," if "." in whole.text[-4:] else "."
+        whole = replace(whole, text=f"{whole.text}{mark}{cents.text:0>2}", number=None)
+    return (*row[: at - 1], whole, *row[at + 1 :])
+
+
+def _with_counts_apart(grid: Grid) -> Grid:
+    """A quantity printed so close to its neighbour that the two have one column."""
+    for at, header in enumerate(grid.headers):
+        said = meanings("header", header)
+        other = next((name for name in ("description", "part", "price") if name in said), None)
+        if "quantity" not in said or other is None:
+            continue
+        cells = [row[at] for row in grid.rows[:200] if row[at].text and len(own_cells(row)) > 2]
+        if cells and sum(bool(_parted(cell, header, other)[0].text) for cell in cells) >= 0.7 * len(cells):
+            return Grid(
+                (*grid.headers[:at], "Quantity", other.capitalize(), *grid.headers[at + 1 :]),
+                tuple((*row[:at], *_parted(row[at], header, other), *row[at + 1 :]) for row in grid.rows),
+                (*grid.first[:at], Cell("", grid.first[at].place), *grid.first[at:]),
+            )
+    return grid
+
+
+def _parted(cell: Cell, header: str, other: str) -> tuple[Cell, Cell]:
+    """The quantity, if the cell has one, and the rest."""
+    form = _COUNT_FIRST if "quantity" in meanings("header", header.split()[0]) else _COUNT_LAST
+    if found := form.fullmatch(cell.text):
+        # "Vendor part / our SKU" heads two numbers, one under the other.
+        rest = replace(cell, text=found["rest"].split("\n")[0] if other == "part" and "/" in header else found["rest"])
+        if money_in(rest) if other == "price" else is_code(rest.text) if other == "part" else len(rest.text) > 4:
+            return replace(cell, text=found["count"]), rest
+    return Cell("", cell.place), cell
