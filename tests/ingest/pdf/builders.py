@@ -84,3 +84,17 @@ def tables(document):
 def texts(document, role=None):
     prose = [block for block in document.blocks if block.type != "table"]
     return [block.text for block in prose if role in (None, getattr(block, "role", "heading"))]
+
+
+def handwritten(content, catalogue="", resources="", font="", objects=()):
+    """One page, for what reportlab cannot make. The font is /F, and further objects are numbered from 6."""
+    bodies = [
+        f"<</Type/Catalog/Pages 2 0 R{catalogue}>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>{resources}>>>>",
+        f"<</Length {len(content)}>>stream\n{content}\nendstream",
+        f"<</Type/Font/Subtype/Type1/BaseFont/Helvetica{font}>>",
+        *objects,
+    ]
+    numbered = "".join(f"{number} 0 obj\n{body}\nendobj\n" for number, body in enumerate(bodies, 1))
+    return f"%PDF-1.5\n{numbered}trailer<</Root 1 0 R>>\n%%EOF".encode()
