@@ -129,4 +129,6 @@ def differences(old: Mapping[str, Any], new: Mapping[str, Any], within: str = ""
 
 
 def _shown(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.15g}"
     return "not set" if value is None else json.dumps(value, ensure_ascii=False).replace('"', "")

@@ -83,7 +83,7 @@ def add_sample(root: Path, person: Person) -> str:
 
 def _new_folder(root: Path, name: str) -> Path:
     words = re.sub(r"[\s.,;_-]+", "-", safe_name(name).casefold()).strip("-")
-    return unused(root / safe_name("tender" if words in ("", BIDS, root.name) else words))
+    return unused(root / safe_name(f"new-{words}" if words in ("", BIDS, root.name) else words))
 
 
 @dataclass(frozen=True)

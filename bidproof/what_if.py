@@ -29,6 +29,6 @@ def reranked(evaluation: Evaluation, settings: Mapping[str, object], weights: Ma
     in_force = [each.decision for each in evaluation.decisions if each.state == "in-force"]
     entries = [
         scoring.Entry(bid, bid.findings, Reviewed([each for each in in_force if each.bid_id == bid.id]).marks())
-        for bid in evaluation.bids
+        for bid in sorted(evaluation.bids, key=lambda bid: bid.name)
     ]
     return scoring.rank(tender.model_copy(update={"award": award}), entries)

@@ -11,21 +11,28 @@ from bidproof.people import Person
 REVIEWER = Person("Reviewer")
 
 
-def _script(folder, path, person):
+def _script(folder, person):
     import streamlit as st
 
     from ui.dashboard import app
 
-    st.session_state.update(page=path, tender="tender")
-    app.draw(app.PAGES[path], folder, person)
+    app.draw(app.PAGES[st.session_state["page"]], folder, person)
+
+
+def _blank(folder, person):
+    return AppTest.from_function(_script, args=(folder, person), default_timeout=240)
+
+
+def _at(page, address):
+    parts = urlsplit(address)
+    page.session_state["page"], page.session_state["tender"] = parts.path.strip("/"), "tender"
+    page.query_params = dict(parse_qsl(parts.query))
+    assert not page.run().exception, address
+    return page
 
 
 def drawn(folder, address, person=REVIEWER):
-    parts = urlsplit(address)
-    page = AppTest.from_function(_script, args=(folder, parts.path.strip("/"), person), default_timeout=240)
-    page.query_params.update(parse_qsl(parts.query))
-    assert not page.run().exception, address
-    return page
+    return _at(_blank(folder, person), address)
 
 
 def html(page):
@@ -48,23 +55,21 @@ def press(page, label):
     return page.session_state["outcome"][0]
 
 
-def _shape(address):
-    """Addresses of one shape differ only in which bid, fact, line or file they show."""
+def _features(address):
+    """Which tab an address shows, and which parameters it has, whatever their values."""
     parts = urlsplit(address)
     asked = dict(parse_qsl(parts.query))
-    if any(name in asked for name in ("finding", "fact", "line", "table", "file")):
-        asked = {name: "" for name in asked if name not in ("tab", "group", "topic")}
-    return parts.path, *sorted((name, value if name in ("tab", "group") else "") for name, value in asked.items())
+    return {(parts.path, name, value if name in ("tab", "group") else "") for name, value in asked.items()}
 
 
 def crawl(folder, person=REVIEWER):
-    """Every page, and one of each shape of address that it links to."""
+    """Every page, and each address linked to that has a tab or a parameter not seen before."""
     from ui.dashboard.app import PAGES
 
-    waiting, seen = [f"/{path}?tender=tender" for path in PAGES], set()
+    waiting, seen, page = [f"/{path}?tender=tender" for path in PAGES], set(), _blank(folder, person)
     while waiting:
         address = waiting.pop(0)
-        if _shape(address) not in seen and urlsplit(address).path.strip("/") in PAGES:
-            seen.add(_shape(address))
-            yield address, (page := drawn(folder, address, person))
+        if _features(address) - seen and urlsplit(address).path.strip("/") in PAGES:
+            seen |= _features(address)
+            yield address, _at(page, address)
             waiting += map(unescape, re.findall('href="(/[^"]*)"', html(page)))

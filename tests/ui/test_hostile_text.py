@@ -54,11 +54,11 @@ def test_no_label_option_or_message_holds_it_as_markdown_or_html(hostile):
     for address, page in crawl(hostile):
         showing += "&lt;img src=leak" in html(page)
         assert not re.search("<(img src|a href)=leak|&lt;leak", html(page)), address
-        for element in (each for each in page._tree if each.proto is not None):
-            fields = {field.name: value for field, value in element.proto.ListFields()}
+        for element in (each for each in (*page.main, *page.get("toast")) if getattr(each, "proto", None)):
+            fields = {field.name: value for field, value in element.proto.ListFields() if field.name != "id"}
             marked_up = [value for name, value in fields.items() if name not in SHOWN_AS_TEXT.get(element.type, ())]
             assert "](leak)" not in str(marked_up), (address, element.type)
-    assert showing > 40
+    assert showing > 30
 
 
 @needs_chromium

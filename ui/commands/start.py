@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-PortOption = Annotated[int, typer.Option(metavar="N", min=1, max=65535, help="The port to serve on.")]
+PortOption = Annotated[
+    int | None, typer.Option(metavar="N", min=1, max=65535, help="The port to serve on; else the first free from 8501.")
+]
 NoBrowserOption = Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")]
-PORT = 8501
 
 
 def init(
@@ -30,7 +31,7 @@ def init(
 
 def dashboard(
     folder: Annotated[Path, typer.Argument(metavar="[FOLDER]", help="A tender, or a folder of tenders.")] = Path(),
-    port: PortOption = PORT,
+    port: PortOption = None,
     no_browser: NoBrowserOption = False,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="The address to serve on. Any but loopback needs --sign-in.")
@@ -45,7 +46,7 @@ def dashboard(
     serve(folder, port=port, open_browser=not no_browser, host=host, sign_in=sign_in)
 
 
-def demo(port: PortOption = PORT, no_browser: NoBrowserOption = False) -> None:
+def demo(port: PortOption = None, no_browser: NoBrowserOption = False) -> None:
     """Copy the sample tender to a new folder, evaluate it, write the workbook and open the dashboard."""
     from bidproof.tenders import copy_sample, demo_folder
     from ui import terminal

@@ -77,7 +77,7 @@ def _title(path: str) -> str:
 def _follow_link(routes: dict[str, StreamlitPage], path: str, person: Person) -> None:
     """A plain link would load the whole application again, so a script hands clicks on links to this run."""
     script = st.components.v2.component("links", js=show.static("links.js"), isolate_styles=False)
-    remembered = {"cookie": entry.COOKIE, "name": "" if person.verified else person.name}
+    remembered = {"cookie": entry.COOKIE, "name": None if person.verified else person.name}
     clicked = script(key="links", data=remembered, on_go_change=lambda: None).get("go")
     if address := st.session_state.pop("going", None) or clicked:
         parts = urlsplit(address)

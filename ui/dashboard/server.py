@@ -6,7 +6,7 @@ import socket
 import threading
 import tomllib
 import webbrowser
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from importlib.resources import files
 from pathlib import Path
@@ -16,10 +16,11 @@ from bidproof.sign_in import load_sign_in
 from domain.base import BidproofError
 from ui import terminal
 
+PORTS = range(8501, 8521)
 LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
 
 
-def serve(folder: Path, port: int, open_browser: bool, host: str, sign_in: Path | None) -> None:
+def serve(folder: Path, port: int | None, open_browser: bool, host: str, sign_in: Path | None) -> None:
     """Serve a tender, or a folder of tenders, until interrupted."""
     team = load_sign_in(sign_in) if sign_in else None
     if not (team or is_loopback(host)):
@@ -28,7 +29,8 @@ def serve(folder: Path, port: int, open_browser: bool, host: str, sign_in: Path 
         )
     if not folder.is_dir():
         raise BidproofError(f"{folder} is not a folder. Give a tender's folder, or one to keep tenders in.")
-    _check_free(host, port)
+    # The provider sends people back to one address, so with sign-in no other port will do.
+    port = _free_port(host, [port or PORTS[0]] if port or team else PORTS)
     address = team.address if team else f"http://{f'[{host}]' if ':' in host else host}:{port}"
     names = (team.host,) if team else (*LOCAL_NAMES, host)
     if team and not (address.startswith("https:") or is_loopback(team.host)):
@@ -63,12 +65,14 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def _check_free(host: str, port: int) -> None:
-    try:
-        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
-        raise BidproofError(f"Cannot serve on {host}, port {port}: {cause}. Try another --port or --host.") from error
+def _free_port(host: str, ports: Sequence[int]) -> int:
+    for port in ports:
+        try:
+            with socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET):
+                return port
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+    raise BidproofError(f"Cannot serve on {host}, port {ports[0]}: {cause}. Try another --port or --host.")
 
 
 def _options(host: str, port: int, address: str) -> dict[str, Any]:

@@ -33,7 +33,7 @@ def _lists(desk: Workspace, bid: EvaluatedBid) -> None:
         "lines": "Bill of materials",
         "columns": "Table columns",
     }
-    tab = show.choice("tab", tabs)
+    tab = show.choice("tab", tabs, clears=["grid"])
     if tab == "queue" and queue:
         show.view("correct.queue", queue, attention.NEEDS)
     elif tab == "queue":

@@ -1,6 +1,6 @@
 // Hands clicks on the dashboard's own links to the server, remembers the typed name, and scrolls to marked evidence.
 export default function ({ data, setTriggerValue }) {
-  if (data.name) {
+  if (data.name !== null) {
     document.cookie = `${data.cookie}=${encodeURIComponent(data.name)}; path=/; max-age=31536000; samesite=strict`;
   }
   window.bidproofGo = (address) => setTriggerValue("go", address);
