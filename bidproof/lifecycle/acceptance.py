@@ -1,8 +1,9 @@
 """The acceptance plan: the tender's requirements and the winner's commitments, whichever is the stricter."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import get_args
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from domain import sizing
 from domain.bid import Bid
@@ -14,6 +15,7 @@ from ingest.resolve import requirement
 from rules.words import counted, figure, listed
 
 LEAST_DCGM_LEVEL = 3
+_LEVEL = re.compile(r"(?i)(?:\blevel[ -]?|-r ?|--run[ =])([1-4])\b")
 TERMS = (
     "compute.gpu_count",
     "compute.gpu_memory_gb",
@@ -74,9 +76,35 @@ class PlannedTest:
 class Plan:
     tender: Tender
     bid: Bid
-    gpus: int | None
-    servers: int | None
-    tests: tuple[PlannedTest, ...] = field(default=())
+
+    @property
+    def gpus(self) -> int | None:
+        return round(term(self.tender, self.bid, "compute.gpu_count").value or 0) or None
+
+    @property
+    def servers(self) -> int | None:
+        nodes = self.bid.facts.get("compute.node_count")
+        return nodes.value if nodes and isinstance(nodes.value, int) else None
+
+    @property
+    def dcgm_level(self) -> int:
+        promised = (_LEVEL.search(each.source.text) for each in self.promised("dcgm"))
+        return max([LEAST_DCGM_LEVEL, *(int(found[1]) for found in promised if found)])
+
+    @property
+    def everywhere(self) -> str:
+        return f"All {self.servers:,} GPU servers" if self.servers and self.servers > 1 else "Every GPU server"
+
+    @cached_property
+    def tests(self) -> tuple[PlannedTest, ...]:
+        each = (_inventory(self), _diagnostics(self), _burn_in(self), _all_reduce(self))
+        return (*each, *_storage(self), *_witnessed(self))
+
+    def promised(self, kind: TestKind) -> tuple[PromisedTest, ...]:
+        return tuple(each for each in self.bid.tests if each.kind == kind)
+
+    def is_due(self, kind: TestKind) -> bool:
+        return kind in self.tender.acceptance.required_tests or bool(self.promised(kind))
 
 
 def term(tender: Tender, bid: Bid, *keys: str) -> Term:
@@ -89,61 +117,64 @@ def term(tender: Tender, bid: Bid, *keys: str) -> Term:
     return Term(keys[0], required, None)
 
 
-def plan(tender: Tender, bid: Bid) -> Plan:
-    gpus = round(term(tender, bid, "compute.gpu_count").value or 0) or None
-    nodes = bid.facts.get("compute.node_count")
-    servers = nodes.value if nodes and isinstance(nodes.value, int) else None
-    return Plan(tender, bid, gpus, servers, tuple(_tests(Plan(tender, bid, gpus, servers))))
+def _test(
+    plan: Plan, kind: TestKind, scope: str, mark: str, evidence: str = "", held: Term | None = None
+) -> PlannedTest:
+    return PlannedTest(kind, layout().tests[kind], scope, mark, evidence, held, plan.promised(kind))
 
 
-def _tests(plan: Plan) -> Iterator[PlannedTest]:
-    tender, bid = plan.tender, plan.bid
-    everywhere = f"All {counted(plan.servers, 'GPU server')}" if plan.servers else "All GPU servers"
+def _at_least(held: Term, what: str) -> str:
+    return f"At least {held.text(held.value)} {what}" if held.value else "No figure is agreed: settle one first"
 
-    def test(kind: TestKind, scope: str, mark: str, evidence: str = "", held: Term | None = None) -> PlannedTest:
-        promised = tuple(each for each in bid.tests if each.kind == kind)
-        return PlannedTest(kind, layout().tests[kind], scope, mark, evidence, held, promised)
 
-    def at_least(held: Term, what: str) -> str:
-        return (
-            f"At least {held.text(held.value)} {what}"
-            if held.value
-            else "No figure is agreed: settle one before the test"
-        )
+def _inventory(plan: Plan) -> PlannedTest:
+    kinds = [
+        f"{name} with {figure(group.gpu_memory_gb, 'GB')}" if group.gpu_memory_gb else name
+        for group in plan.bid.system.groups
+        if (name := group.gpu or group.gpu_model)
+    ]
+    mark = (counted(plan.gpus, "GPU") if plan.gpus else "The GPUs ordered") + (f": {listed(kinds)}" if kinds else "")
+    count = term(plan.tender, plan.bid, "compute.gpu_count")
+    return _test(plan, "inventory", plan.everywhere, mark, "nvidia-smi on each server", count)
 
-    yield test(
-        "inventory", everywhere, _inventory(plan), "nvidia-smi on each server", term(tender, bid, "compute.gpu_count")
-    )
-    mark = f"Level {LEAST_DCGM_LEVEL} or higher on every GPU, with no test failed or skipped"
-    yield test("dcgm", everywhere, mark, f"dcgmi diag -r {LEAST_DCGM_LEVEL} on each server")
-    hours = term(tender, bid, "acceptance.burn_in_hours")
-    yield test(
-        "burn-in",
-        f"{everywhere} together",
-        at_least(hours, "at full load, with no faulty GPU"),
-        "gpu-burn on each server",
-        hours,
-    )
+
+def _diagnostics(plan: Plan) -> PlannedTest:
+    mark = f"Level {plan.dcgm_level} on every GPU, with no test failed or skipped"
+    return _test(plan, "dcgm", plan.everywhere, mark, f"dcgmi diag -r {plan.dcgm_level} on each server")
+
+
+def _burn_in(plan: Plan) -> PlannedTest:
+    hours = term(plan.tender, plan.bid, "acceptance.burn_in_hours")
+    if not hours.committed and (
+        timed := next((each for each in plan.promised("burn-in") if each.duration_hours), None)
+    ):
+        hours = replace(hours, committed=timed.duration_hours, where=timed.source.where)
+    mark = _at_least(hours, "at full load, with no faulty GPU")
+    return _test(plan, "burn-in", f"{plan.everywhere}, at one time", mark, "gpu-burn on each server", hours)
+
+
+def _all_reduce(plan: Plan) -> PlannedTest:
     single = ("acceptance.nccl_single_node_gb_s",) if plan.servers == 1 else ()
-    busbw = term(tender, bid, "acceptance.nccl_busbw_gb_s", *single)
-    mark = at_least(busbw, "of bus bandwidth at the largest message, with no wrong value")
-    yield test("nccl", f"{everywhere} in one run", mark, "all_reduce_perf", busbw)
+    busbw = term(plan.tender, plan.bid, "acceptance.nccl_busbw_gb_s", *single)
+    mark = _at_least(busbw, "of bus bandwidth at the largest message, with no wrong value")
+    return _test(plan, "nccl", f"{plan.everywhere}, in one run", mark, "all_reduce_perf", busbw)
+
+
+def _storage(plan: Plan) -> Iterator[PlannedTest]:
+    sustained = f"for {figure(plan.tender.assumptions.least_test_s, 's')} or more, clear of any cache"
     for direction in ("read", "write"):
-        rate = term(tender, bid, f"storage.{direction}_measured_gb_s", f"storage.{direction}_quoted_gb_s")
-        if rate.value or _is_due("storage", tender, bid):
-            mark = at_least(rate, f"for {figure(tender.assumptions.least_test_s, 's')} or more, clear of any cache")
-            promised = tuple(each for each in bid.tests if each.kind == "storage")
-            scope, tool = f"{everywhere} as clients", "fio, IOR, IO500 or elbencho"
-            yield PlannedTest(f"storage-{direction}", f"Storage {direction} speed", scope, mark, tool, rate, promised)
-    for kind in get_args(TestKind):
-        if kind in _WITNESSED and _is_due(kind, tender, bid):
-            scope, mark = _WITNESSED[kind]
-            yield test(kind, scope, _checkpoint_mark(tender) or mark if kind == "checkpoint" else mark)
+        rate = term(plan.tender, plan.bid, f"storage.{direction}_measured_gb_s", f"storage.{direction}_quoted_gb_s")
+        if rate.value or plan.is_due("storage"):
+            scope, tools = f"{plan.everywhere}, as clients", "fio, IOR, IO500 or elbencho"
+            test = _test(plan, "storage", scope, _at_least(rate, sustained), tools, rate)
+            yield replace(test, name=f"storage-{direction}", title=f"Storage {direction} speed")
 
 
-def _is_due(kind: TestKind, tender: Tender, bid: Bid) -> bool:
-    is_timed = kind == "checkpoint" and bool(_checkpoint_mark(tender))
-    return is_timed or kind in tender.acceptance.required_tests or any(each.kind == kind for each in bid.tests)
+def _witnessed(plan: Plan) -> Iterator[PlannedTest]:
+    for kind, (scope, usual) in _WITNESSED.items():
+        timed = _checkpoint_mark(plan.tender) if kind == "checkpoint" else ""
+        if timed or plan.is_due(kind):
+            yield _test(plan, kind, scope, timed or usual)
 
 
 def _checkpoint_mark(tender: Tender) -> str:
@@ -153,21 +184,3 @@ def _checkpoint_mark(tender: Tender) -> str:
     if not (training and times):
         return ""
     return f"A checkpoint of {figure(sizing.checkpoint_gb(training, tender.assumptions), 'GB')} is {times}"
-
-
-def _inventory(plan: Plan) -> str:
-    kinds = [
-        " ".join(
-            filter(
-                None,
-                (
-                    group.gpu or group.gpu_model,
-                    (group.gpu_memory_gb and f"with {figure(group.gpu_memory_gb, 'GB')}") or "",
-                ),
-            )
-        )
-        for group in plan.bid.system.groups
-    ]
-    return ": ".join(
-        filter(None, (counted(plan.gpus, "GPU") if plan.gpus else "The GPUs ordered", listed(filter(None, kinds))))
-    )

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from bidproof.evaluating import read_bid
 from bidproof.files import safe_path, unused, write_whole
 from bidproof.intake import Progress
-from bidproof.lifecycle.acceptance import TERMS, PlannedTest, plan, term
+from bidproof.lifecycle.acceptance import TERMS, Plan, PlannedTest, term
 from bidproof.lifecycle.handover import Handover, Result, judge
 from bidproof.lifecycle.lookup import bid_named
 from bidproof.lifecycle.sections import Section
@@ -32,7 +32,7 @@ _MOST_PROMISES = 2
 def handover(
     evaluation: Evaluation, vendor: str, logs: Sequence[Path] = (), progress: Progress | None = None
 ) -> Handover:
-    planned = plan(evaluation.tender, bid_named(evaluation, vendor))
+    planned = Plan(evaluation.tender, bid_named(evaluation, vendor))
     read = read_bid(logs, progress) if logs else None
     if read is not None and not read.files:
         raise BidproofError(f"There are no files in {listed(map(str, logs))}.")
@@ -143,11 +143,7 @@ def _action(result: Result) -> list[Cell]:
 def _signatures(sheet: Sheet) -> None:
     sheet.heading("Signed")
     for party in ("For the buyer", "For the vendor"):
-        lines = [
-            Cell("Name", "signature note", span=2),
-            Cell("Signature", "signature note"),
-            Cell("Date", "signature note"),
-        ]
+        lines = [Cell(label, "signature note", span=2) for label in ("Name", "Signature", "Date")]
         sheet.row([Cell(party, "signature bold"), *lines], "", least=34)
 
 
@@ -156,7 +152,7 @@ def _plan(book: Book, judged: Handover) -> None:
     sheet.title("Plan", "Each pass mark is the stricter of the tender's requirement and the bid's own commitment.")
     sheet.header(["Test", "Scope", "Pass mark", "Shown by", "Where the mark comes from", "The bid's own words"])
     for test in judged.plan.tests:
-        basis = test.term.basis if test.term else "Usual practice, unless the bid's own words are stricter."
+        basis = test.term.basis if test.term else "Usual practice, or the bid's own words where they are stricter."
         sheet.row(
             [Cell(test.title, "bold"), test.scope, test.pass_mark, test.evidence or "A witness", basis, _promises(test)]
         )

@@ -20,7 +20,7 @@ from bidproof import store
 from bidproof.evaluating import BIDS, bid_files, evaluate_folder
 from bidproof.exports import REPORTS
 from bidproof.files import safe_name
-from bidproof.intake import Original, Progress
+from bidproof.intake import Original, Progress, is_commercial
 from bidproof.lifecycle.manifest import HASHES, MANIFEST, RESULT, TENDER, ArchivedFile, Manifest
 from bidproof.output import evaluation_json
 from bidproof.reports.sealed import without_sealed_prices
@@ -109,25 +109,24 @@ def _database(folder: Path) -> bytes:
 
 
 def _originals(packer: _Packer, bid: EvaluatedBid, found: Sequence[Original]) -> Iterator[ArchivedFile]:
-    sealed = {receipt.file for receipt in bid.files if receipt.status == "sealed"}
+    sealed = {receipt.file for receipt in bid.files if bid.sealed and is_commercial(receipt.file)}
     for original in found:
         entry = ArchivedFile(file=original.file, sha256=original.sha256, size=original.size, refusal=original.refusal)
         is_loose = original.path.parent.name == BIDS and original.file == bid.name
         home = f"{TENDER}/{BIDS}" if is_loose else f"{TENDER}/{BIDS}/{bid.name}"
-        # A file that is too large to read has no "sealed" receipt, but lies in the envelope all the same.
-        if original.file in sealed or (bid.sealed and original.refusal and original.size):
+        if not (original.sha256 or original.size):
+            yield entry
+        elif original.file in sealed:
             yield entry.model_copy(update={"sealed": True, "sha256": original.sha256 or hash_of(original.path)})
         elif any(file.startswith(f"{original.file}/") for file in sealed):
             yield entry.model_copy(update={"holds_sealed": True})
-            yield from _members(packer, bid, original, home)
-        elif original.sha256 or original.size:
+            yield from _members(packer, bid, original, home, sealed)
+        else:
             with original.path.open("rb") as content:
                 path = packer.add(f"{home}/{original.file}", content)
             if original.sha256 not in ("", packer.hashes[path]):
                 raise BidproofError(_CHANGED)
             yield entry.model_copy(update={"path": path, "sha256": packer.hashes[path]})
-        else:
-            yield entry
 
 
 def hash_of(path: Path) -> str:
@@ -135,16 +134,13 @@ def hash_of(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _members(packer: _Packer, bid: EvaluatedBid, container: Original, home: str) -> Iterator[ArchivedFile]:
+def _members(
+    packer: _Packer, bid: EvaluatedBid, container: Original, home: str, sealed: set[str]
+) -> Iterator[ArchivedFile]:
     """A vendor's ZIP that holds both envelopes is withheld, and its technical files are kept one by one."""
     receipts = [each for each in bid.files if each.file.startswith(f"{container.file}/")]
-    sealed = [each.file for each in receipts if each.status == "sealed"]
-    # An e-mail is a file of the bid too, but holds its attachments; and what could not be opened may hold anything.
-    wanted = [
-        each.file
-        for each in receipts
-        if each.status not in ("sealed", "unread") and not any(file.startswith(f"{each.file}/") for file in sealed)
-    ]
+    # An e-mail is a file of the bid too, but holds its attachments.
+    wanted = [each.file for each in receipts if not any(f"{file}/".startswith(f"{each.file}/") for file in sealed)]
     with Pool() as pool:
         [(_, contents)] = pool.run([partial(unpacked, container.path, container.file, wanted)])
     if isinstance(contents, Failure):
@@ -157,15 +153,16 @@ def _members(packer: _Packer, bid: EvaluatedBid, container: Original, home: str)
             path=packer.add(f"{home}/{each.file}", contents[each.file]) if each.file in contents else "",
             sealed=each.file not in contents,
             within=container.file,
-            refusal=each.reason if each.status == "unread" else "",
+            refusal=each.reason if each.status == "unread" and each.file not in contents else "",
         )
 
 
 def unpacked(path: Path, file: str, wanted: Sequence[str]) -> dict[str, bytes]:
-    """A worker's job, since a vendor's archive is untrusted."""
+    """A worker's job, since a vendor's archive is untrusted. What could not be opened may hold anything."""
     from ingest.formats import unpack
 
-    return {member.file: member.data for member in unpack(file, path.read_bytes()) if member.file in wanted}
+    members = unpack(file, path.read_bytes())
+    return {member.file: member.data for member in members if member.file in wanted and not member.refusal}
 
 
 def _records(evaluation: Evaluation, manifest: Manifest) -> Iterator[tuple[str, bytes | str]]:

@@ -37,8 +37,9 @@ def changes(before: EvaluatedBid, after: EvaluatedBid) -> Iterator[Change]:
     for key, spec in fact_keys().items():
         old, new = before.facts.get(key), after.facts.get(key)
         if key != "commercial.total" and (old and old.value) != (new and new.value):
-            values = (shown(key, fact.value) if fact else NOT_GIVEN for fact in (old, new))
-            yield Change("fact", key, spec.label, next(values), next(values), _alters(old, new), new and new.source)
+            was, now = (shown(key, fact.value) if fact else NOT_GIVEN for fact in (old, new))
+            source = new.source if new else None
+            yield Change("fact", key, spec.label, was, now, _alters(old, new), source)
     yield from _verdict_changes(before, after)
 
 

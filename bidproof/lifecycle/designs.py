@@ -45,9 +45,9 @@ def blocks_of(tender: Tender, name: str) -> list[Block]:
     cooling: Cooling = "direct-liquid" if (gpu.max_w or 0) > plan["most_air_cooled_w"] else "air"
     for server in tender.parts.servers.values():
         if server.gpu == name and server.gpus and server.max_kw:
-            size = server.rack_units or shape["rack_units"], server.weight_kg or shape["weight_kg"]
-            own = server.cooling or cooling, max(speed, server.port_gbit_s or 0), server.trays or 1
-            return [Block(name, gpu, server.gpus, server.max_kw, *size, *own)]
+            units, kg = server.rack_units or shape["rack_units"], server.weight_kg or shape["weight_kg"]
+            cooling, speed = server.cooling or cooling, max(speed, server.port_gbit_s or 0)
+            return [Block(name, gpu, server.gpus, server.max_kw, units, kg, cooling, speed, server.trays or 1)]
     if gpu.form == "rack" or not (gpu.max_w or gpu.planning_node_kw):
         return []
 

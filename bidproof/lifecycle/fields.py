@@ -9,6 +9,8 @@ from domain.statements import Topic
 from domain.tender import Tender
 from ingest.forms.layout import DESCRIBE, EXPLAIN, TEST_TOOL, layout
 
+_ADDRESSES = "support.spares_addresses"
+
 
 @dataclass(frozen=True)
 class Field:
@@ -29,12 +31,15 @@ def fact_field(key: str) -> Field:
 
 
 def fact_fields(keys: list[str]) -> list[Field]:
-    """A measured rate counts only with the tool that measured it, so that question follows the last such rate."""
-    fields = [fact_field(key) for key in keys]
-    if measured := [index for index, key in enumerate(keys) if "_measured_" in key]:
-        fields.insert(
-            measured[-1] + 1, Field(TEST_TOOL, layout().questions[TEST_TOOL], "Such as fio, IOR or elbencho.")
-        )
+    """A measured rate needs the tool that measured it, and a country of spares an address: those questions follow."""
+    fields, wording = [], layout().questions
+    last_measured = [key for key in keys if "_measured_" in key][-1:]
+    for key in keys:
+        fields.append(fact_field(key))
+        if key in last_measured:
+            fields.append(Field(TEST_TOOL, wording[TEST_TOOL], "Such as fio, IOR or elbencho."))
+        if key == "support.spares_countries":
+            fields.append(Field(_ADDRESSES, wording[_ADDRESSES], kind="words"))
     return fields
 
 

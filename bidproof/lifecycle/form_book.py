@@ -9,7 +9,7 @@ from openpyxl import Workbook
 from openpyxl.cell.cell import Cell
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
-from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.styles import Alignment, Border, Color, Font, PatternFill, Side
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.properties import PageSetupProperties
 
@@ -36,7 +36,7 @@ class FormBook:
     def sheet(self, name: SheetName, widths: dict[str, float], about: str) -> "FormSheet":
         """A sheet with the columns that `widths` names, in the form's own order."""
         sheet = FormSheet(self, name, {key: widths[key] for key in layout().sheets[name] if key in widths})
-        sheet.paragraph(f"{name}: {self.purpose.lower()}", "title")
+        sheet.paragraph(f"{self.purpose}: {name}", "title")
         sheet.paragraph(self.tender.name, "bold")
         sheet.paragraph(
             f"{layout().mark}. Fill in the yellow cells. Keep this line, the headings and any codes.", "note"
@@ -66,7 +66,7 @@ class FormSheet:
         sheet.page_setup.orientation = "landscape" if sum(widths.values()) > 110 else "portrait"
         sheet.page_setup.paperSize = paper_size(book.tender.country)
         sheet.page_margins.left = sheet.page_margins.right = sheet.page_margins.top = 0.4
-        sheet.oddFooter.right.text = "&A, page &P of &N"
+        sheet.oddFooter.right.text = f"{layout().mark}: &A, page &P of &N"
         sheet.oddFooter.right.size = 8
 
     def letter(self, column: str) -> str:
@@ -95,7 +95,7 @@ class FormSheet:
         cell, first = self._styled(column, style), self.columns[column]
         cell.value = text or None
         if note:
-            small = InlineFont(rFont=BASE["font_name"], sz=9, color=GREY[1:])
+            small = InlineFont(rFont=BASE["font_name"], sz=9, color=Color(GREY[1:]))
             main = InlineFont(rFont=BASE["font_name"], sz=cell.font.sz, b=cell.font.b)
             cell.value = CellRichText(TextBlock(main, f"{text}\n"), TextBlock(small, note))
         if text:
@@ -103,7 +103,7 @@ class FormSheet:
         if span > 1:
             self.worksheet.merge_cells(None, self.row, first, self.row, first + span - 1)
         edges = [0, *accumulate(self.widths.values())]
-        room, size = (edges[first + span - 1] - edges[first - 1] - 1) * 10, cell.font.sz or 10
+        room, size = (edges[first + span - 1] - edges[first - 1] - 2) * 10, cell.font.sz or 10
         needed = size * len(list(wrap(text, room / size / 1.05))) + 9 * len(list(wrap(note, room / 9)))
         height = self.worksheet.row_dimensions[self.row]
         height.height = min(max(height.height or 0, needed * 1.3 + 5), _TALLEST_ROW)
@@ -130,7 +130,7 @@ class FormSheet:
         assert isinstance(cell, Cell)
         colour = look.get("font_color", "#000000")[1:]
         cell.font = Font(name=look["font_name"], sz=look["font_size"], b=look.get("bold", False), color=colour)
-        cell.alignment = Alignment(horizontal=look.get("align", "left"), vertical="center", wrap_text=True)
+        cell.alignment = Alignment(horizontal=look.get("align", "left"), vertical="center", wrap_text=True, indent=1)
         if "bg_color" in look:
             cell.fill = PatternFill("solid", fgColor=look["bg_color"][1:])
         line = Side(style="thin", color=RULE[1:])

@@ -12,7 +12,7 @@ from domain.statements import TestKind
 from domain.tender import Tender
 from ingest.forms.layout import USES, layout
 
-BOM_ROWS, RACK_ROWS, SWITCH_ROWS = 60, 30, 16
+BOM_ROWS, RACK_ROWS, SWITCH_ROWS = 84, 20, 16
 _LAST_BOM_ROW = 2000
 
 # A heading, its number, and the fields under it.
@@ -23,10 +23,11 @@ def requirements_sheet(book: FormBook, steps: Sequence[str]) -> None:
     tender = book.tender
     closing = f" The closing date is {tender.closing_date}." if tender.closing_date else ""
     widths = {"clause": 10.0, "requirement": 52, "required": 26, "standing": 16}
-    sheet = book.sheet("Requirements", widths, f"Delivery is to {tender.country}.{closing}")
+    sheet = book.sheet("Requirements", widths, f"The country of delivery is {tender.country}.{closing}")
     for number, step in enumerate(steps, 1):
         sheet.paragraph(f"{number}. {step}")
     sheet.header(freeze=False)
+    sheet.worksheet.page_setup.fitToHeight = 1
     for section, listed in groupby(requirements(tender), lambda each: each.section):
         sheet.paragraph(section, "band")
         for each in listed:
@@ -36,7 +37,7 @@ def requirements_sheet(book: FormBook, steps: Sequence[str]) -> None:
 
 
 def questions_sheet(book: FormBook, parts: Sequence[Part], about: str) -> None:
-    widths = {"number": 6.0, "question": 50, "required": 28, "answer": 36, "unit": 7, "conditions": 22, "code": 25}
+    widths = {"number": 7.0, "question": 50, "required": 28, "answer": 36, "unit": 9, "conditions": 22, "code": 29}
     sheet, required = book.sheet("Questions", widths, about), required_of(book.tender)
     sheet.header()
     for heading, number, fields in parts:
@@ -60,7 +61,7 @@ def questions_sheet(book: FormBook, parts: Sequence[Part], about: str) -> None:
 
 def bom_sheet(book: FormBook, priced: bool) -> str:
     """Returns the range of its descriptions, for the rack sheet's drop-down."""
-    widths = {"part": 22.0, "description": 54, "category": 19, "network": 12, "use": 11, "quantity": 10}
+    widths = {"part": 22.0, "description": 54, "category": 21, "network": 14, "use": 13, "quantity": 12}
     widths |= {"unit_price": 17, "amount": 19} if priced else {}
     about = (
         "One row for each item, with its quantity for the whole system. Itemise switches, optics and cables, and name "
@@ -146,7 +147,7 @@ def fabric_sheet(book: FormBook) -> None:
 
 
 def acceptance_sheet(book: FormBook) -> None:
-    widths = {"test": 24.0, "required": 26, "scope": 30, "duration": 10, "pass_mark": 36, "remedy": 32}
+    widths = {"test": 24.0, "required": 26, "scope": 30, "duration": 12, "pass_mark": 36, "remedy": 32}
     about = (
         "The tests that you commit to before handover. Each needs all four terms, and a pass mark that can be "
         "measured. Leave a test empty if you do not offer it."

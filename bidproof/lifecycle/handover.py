@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import rules
-from bidproof.lifecycle.acceptance import LEAST_DCGM_LEVEL, Plan, PlannedTest, term
+from bidproof.lifecycle.acceptance import Plan, PlannedTest, term
 from domain.bid import Bid, FileReceipt
 from domain.fabric import busbw_ceiling
 from domain.measurement import Measurement
@@ -182,8 +182,8 @@ def _diagnostics(plan: Plan, _: PlannedTest, runs: Sequence[Measurement]) -> Jud
     if skipping := [run for run in runs if _number(run, "skipped_tests")]:
         most = max(_number(run, "skipped_tests") for run in skipping)
         faults.insert(0, f"A run skipped {counted(most, 'test')}: {_in(skipping)}.")
-    if shallow := [run for run in runs if _number(run, "level") < LEAST_DCGM_LEVEL]:
-        faults.append(f"A run is below level {LEAST_DCGM_LEVEL}: {_in(shallow)}.")
+    if shallow := [run for run in runs if _number(run, "level") < plan.dcgm_level]:
+        faults.append(f"A run is below level {plan.dcgm_level}: {_in(shallow)}.")
     return f"{found} passed every test.", [
         *_unclean([run for run in runs if "passed" in run.metrics or run not in skipping]),
         *faults,

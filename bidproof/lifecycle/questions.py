@@ -14,6 +14,7 @@ from domain.finding import Finding
 from domain.source import Source
 from domain.tender import Tender
 from ingest.forms.layout import asked_facts
+from ingest.resolve import requirement
 
 MOST_CITATIONS = 3
 # A failure is no matter for a clarification, which may not improve a bid. These two only ask which figure stands.
@@ -53,7 +54,7 @@ def questions_for(tender: Tender, bid: EvaluatedBid) -> list[Question]:
         for root in roots
         if root.rule != _FOLDED
     ]
-    drafts += _bare_answers(bid, {field.code for each in drafts for field in each.fields}, answered)
+    drafts += _bare_answers(tender, bid)
     drafts += [_not_stated(tender, bid, root) for root in roots if root.rule == _FOLDED]
     questions: list[Question] = []
     for draft in drafts:
@@ -97,17 +98,11 @@ def _keys_to_ask(bid: EvaluatedBid, finding: Finding) -> list[str]:
     return [*lacking, *disputed.intersection(finding.facts), *_needs()["confirm"].get(finding.rule, ())]
 
 
-def _bare_answers(bid: EvaluatedBid, asked: set[str], answered: set[str]) -> Iterator[Question]:
-    """ "Complied" where no other part of the bid gives the figure, and no rule has asked for it."""
-    bare = [each for each in bid.passages if each.topic == "bare-compliance"]
+def _bare_answers(tender: Tender, bid: EvaluatedBid) -> Iterator[Question]:
+    """A mere "Complied" to a clause for which the tender has no figure. Where it has one, a rule does the asking."""
+    bare = [each for each in bid.passages if each.topic == "bare-compliance" and each.key in asked_facts()]
     for key in dict.fromkeys(each.key for each in bare):
-        if key not in asked_facts() or key in (*bid.facts, *asked, *answered) or (bid.sealed and "commercial." in key):
-            continue
-        # A measured rate answers for the quoted one, and so on: both are held against the same requirement.
-        requirement = fact_keys()[key].requirement
-        if requirement and any(
-            fact_keys()[other].requirement == requirement for other in (*bid.facts, *asked) if other in fact_keys()
-        ):
+        if key in bid.facts or requirement(tender, key) or (bid.sealed and key.startswith("commercial.")):
             continue
         yield Question(
             finding=key,

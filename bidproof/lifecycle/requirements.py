@@ -60,8 +60,9 @@ def _in_words(value: object, setting: Setting) -> str:
     if isinstance(value, bool):
         return "Yes" if value else "No"
     if isinstance(value, tuple):
-        return ", ".join(SPELLINGS.get(each, each) for each in value)
-    return f"{f'{value:,.10g}' if isinstance(value, int | float) else value} {setting.unit}".strip()
+        return ", ".join(SPELLINGS.get(each, each) for each in map(str, value))
+    unit = setting.unit.replace("billions", "billion")
+    return f"{f'{value:,.10g}' if isinstance(value, int | float) else value} {unit}".strip()
 
 
 def _backing(tender: Tender, key: str) -> tuple[str, str]:

@@ -10,6 +10,7 @@ from bidproof.lifecycle.designs import Design, planning
 from bidproof.lifecycle.sections import Section
 from bidproof.lifecycle.size import Option, Sizing
 from domain import racks, sizing
+from domain.fabric import FabricDesign
 from domain.money import format_money
 from domain.requirements import Inference
 from domain.sizing import ServingNeed
@@ -32,18 +33,18 @@ _COUNTS = {
 
 
 def counts(design: Design) -> dict[str, float | None]:
-    fabric, cabling = design.fabric, design.cabling
+    fabric, cabling = design.fabric or FabricDesign(), design.cabling
     unit = 1 if design.block.trays > 1 else planning()["servers_per_unit"]
     return {
         "gpus": design.gpus,
         "servers": design.servers,
         "scalable_units": math.ceil(design.blocks / unit),
-        "leaves": fabric and fabric.leaves,
-        "spines": fabric and fabric.spines,
-        "cores": fabric and fabric.cores,
-        "cables": fabric and cabling.fibres,
-        "switch_optics": fabric and cabling.switch_modules,
-        "server_optics": fabric and cabling.host_modules,
+        "leaves": fabric.leaves,
+        "spines": fabric.spines,
+        "cores": fabric.cores,
+        "cables": cabling.fibres,
+        "switch_optics": cabling.switch_modules,
+        "server_optics": cabling.host_modules,
         "max_kw": round(design.total_kw, 1),
         "racks": racks.racks_needed(*sums.rack_problem(design)),
     }

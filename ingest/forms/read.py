@@ -13,6 +13,7 @@ from ingest.document import Block, Document, Paragraph, Place, Table
 from ingest.forms.answers import read_answers
 from ingest.forms.bom import read_bom
 from ingest.forms.layout import SheetName, layout
+from ingest.forms.prints import without_printed_form
 from ingest.forms.rows import Filled, Row, headings, rows_under
 from ingest.forms.schedules import read_port_map, read_racks, read_tests
 from ingest.reading import Reading
@@ -44,6 +45,15 @@ def read_form(document: Document, catalogue: Catalogue, sent: date | None = None
     """None where the document is not one of the buyer's forms."""
     if not any(map(_is_marked, document.blocks)):
         return None
+    if any(block.place.page for block in document.blocks):
+        kept, left_out = without_printed_form(document)
+        # With no sketch, the print never supersedes the workbook.
+        marks = stamp(kept, sent).model_copy(update={"sketch": ()})
+        return Form(kept, marks, None, Statements(), tuple(left_out), "") if left_out else None
+    return _read_workbook(document, catalogue, sent)
+
+
+def _read_workbook(document: Document, catalogue: Catalogue, sent: date | None) -> Form | None:
     problems: list[Problem] = []
     sheets: defaultdict[SheetName, Filled] = defaultdict(Filled)
     rest: list[Block] = []
@@ -83,8 +93,8 @@ def read_form(document: Document, catalogue: Catalogue, sent: date | None = None
 
 def _is_marked(block: Block) -> bool:
     if isinstance(block, Table):
-        return any(cell.text.startswith(layout().mark) for cells in block.rows[:_MARK_ROWS] for cell in cells)
-    return block.text.startswith(layout().mark)
+        return any(layout().mark in cell.text for cells in block.rows[:_MARK_ROWS] for cell in cells)
+    return layout().mark in block.text
 
 
 def _details(rows: Sequence[Row]) -> dict[str, str]:

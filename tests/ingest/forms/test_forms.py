@@ -189,6 +189,18 @@ def test_a_later_revision_of_the_form_replaces_the_first():
     assert (bid.facts["commercial.delivery_weeks"].value, bid.pricing.stated_total) == (9, vendor.TOTAL)
 
 
+def test_a_print_of_the_form_is_not_read_and_does_not_disturb_the_workbook(bid, tmp_path):
+    workbook = vendor.saved(filled())
+    printed = vendor.through_libreoffice(workbook, tmp_path, "pdf")
+    alone = bid_of({"signed.pdf": printed})
+    assert (alone.lines, alone.facts, alone.files[0].status) == ((), {}, "partly-read")
+    assert "Ask for the workbook itself" in alone.files[0].reason
+
+    both = bid_of({"signed.pdf": printed, "response.xlsx": workbook})
+    assert (both.pricing.stated_total, both.pricing.check) == (vendor.TOTAL, "agrees")
+    assert verdicts(both) == verdicts(bid) | {"unread-files": "unknown"}
+
+
 @pytest.mark.parametrize("kind", ["ods", "xls"])
 def test_it_may_be_saved_in_another_format(bid, kind, tmp_path):
     again = bid_of({f"r.{kind}": vendor.through_libreoffice(vendor.saved(filled()), tmp_path, kind)})
