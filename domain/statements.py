@@ -35,6 +35,7 @@ class RackPlan(Model):
     name: str
     count: int = 1  # racks filled alike
     repeats: bool = False  # "each rack holds ...": there are as many as its first item fills
+    inferred: bool = False  # from "8 servers in 3 racks": it holds only if those are all the GPU servers
     items: tuple[RackItem, ...] = ()
     stated_kw: float | None = None  # of one rack
     stated_is_maximum: bool = False
@@ -75,6 +76,7 @@ Topic = Literal[
     "data-residency",
     "failure-cases",
     "exclusion",
+    "unread-layout",  # a table that seems to be a rack layout, and could not be read as one
     "payment",
     "bare-compliance",  # "Complied" or "Noted" with no figure
     "test-on-offer",  # a benchmark was run on the offered configuration

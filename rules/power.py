@@ -220,6 +220,11 @@ def _placed(case: Case, units: list[Unit], drawn: list[DrawnRack], limit: float)
         if at_worst.fits is None:
             return unknown("The fit is so tight that no layout was found, though none is ruled out.")
         return unknown("Whether the equipment fits the racks depends on devices whose draw or size is not given.")
+    unread = [each.source for each in case.bid.passages if each.topic == "unread-layout"]
+    if unread and not drawn and not within(sum(item.kw * item.quantity for item in high), limit):
+        case.cite(*unread)
+        case.offered, case.remedy = "a layout that could not be read", "Check each rack of the layout at maximum draw."
+        return unknown("The equipment can be placed within the limit, but the bid's own layout could not be read.")
     needed = racks.racks_needed(high, limits) or available
     layout = at_worst.layout if case.tender.facility.racks else racks.place(high, limits, needed).layout
     case.racks = ()

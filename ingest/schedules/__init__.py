@@ -1,10 +1,11 @@
 """A vendor's power tables, rack schedules and port maps."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from domain.facts import Claim
-from domain.statements import PortMapRow, RackPlan, Rating, Statements
-from ingest.document import Document
+from domain.statements import Passage, PortMapRow, RackPlan, Rating, Statements
+from ingest.document import Document, Table
 from ingest.parts.joint import joint_roles
 from ingest.parts.vocabulary import plain
 from ingest.schedules import ports, racks, ratings, sentences
@@ -29,7 +30,21 @@ def read_schedules(document: Document) -> Statements:
         ratings=(*tables.ratings, *said_ratings),
         racks=tables.racks or tuple(said_plans),
         port_map=tables.port_map,
+        passages=() if tables.racks or said_plans else tuple(_unread_layouts(document)),
     )
+
+
+def _unread_layouts(document: Document) -> Iterator[Passage]:
+    """Tables of GPU servers under a title such as "Rack layout". A person must look, since one may be overloaded."""
+    for above, block in pairwise((None, *document.blocks)):
+        if not isinstance(block, Table) or not block.rows:
+            continue
+        titles = [above.text if above and not isinstance(above, Table) else "", block.place.sheet or ""]
+        title = next((text for text in (*titles, block.rows[0][0].text) if says("layout", plain(text[:80]))), None)
+        cells = (plain(cell.text) for row in block.rows[:60] for cell in row if cell.text)
+        # A title may cover a table of draws as well, which names each device only once.
+        if title and len(title) < 80 and sum(device_role(text) == "gpu-server" for text in cells) > 1:
+            yield Passage(topic="unread-layout", source=document.source(block.place, title))
 
 
 def schedule_rows(document: Document) -> set[int]:
@@ -121,5 +136,6 @@ def _in_sentences(document: Document) -> tuple[list[RackPlan], list[Rating]]:
                 beside += new_ratings
         rated += sentences.ratings_in_sentence(sentence, source)
     # "Two servers to a rack" adds nothing to a list of the racks.
-    definite = [plan for plan in plans.values() if not plan.repeats]
-    return definite or sorted(plans.values(), key=lambda plan: -len(plan.items))[:1], racks.summed(beside) + rated
+    definite = [plan for plan in plans.values() if not (plan.repeats or plan.inferred)]
+    repeating = sorted((plan for plan in plans.values() if plan.repeats), key=lambda plan: -len(plan.items))
+    return definite or repeating[:1] or list(plans.values()), racks.summed(beside) + rated

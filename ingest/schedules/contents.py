@@ -13,7 +13,7 @@ from ingest.parts.vocabulary import plain
 from ingest.schedules import words
 from ingest.schedules.words import says
 
-RACK_WORD = r"(?:racks?|cabinets?|cabs?|positions?|\w*schranke?|kast(?:en)?|baies?|armoires?)"
+RACK_WORD = r"(?:racks?|cabinets?|cabs?|positions?|\w*schrank(?:en?)?|kast(?:en)?|baies?|armoires?)"
 _DEVICES = roles.SERVERS | {"switch", "cdu", "rear-door"}
 _RANGE = re.compile(
     r"(?<![\w-])([a-z]{0,8}[ -]?)(\d{1,3})( ?(?:-|\.\.\.?) ?| (?:to|through|bis|t/m|tot|a) )"

@@ -18,7 +18,7 @@ _LONGEST_HEADER = 90
 _QUALIFIERS = ("maximum", "typical", "per_unit", "in_total", "not_a_draw", "downlinks", "uplinks", "weight", "height")
 _ONLY_FIGURE = re.compile(r"[~<≤]? ?\d[\d.,' ]*(?:k?w|kva|kg|lbs?|r?u|he|btu/hr?|%)?(?: each)?")
 _SCHEDULE_WORD = re.compile(
-    r"k?w\b|kva|watt|btu|power|draw|load|peak|max|typ|weight|rack|cab|position|schrank|kast|baie"
+    r"k?w\b|kva|watt|btu|power|draw|load|peak|max|typ|weight|rack|cab|position|schrank|kast|baie|\bbay\b"
     r"|up ?-?link|down|ports|links|cables|facing|leaf|spine|switch|\bto\b"
     r"|leistung|verbr|vermogen|puissance|consom|gewicht|poids|\b[a-z]{1,3}-?0?1\b"
 )
@@ -33,6 +33,7 @@ class Grid:
     titles: tuple[str, ...]  # the same as printed
     rows: tuple[Row, ...]
     context: tuple[str, ...]  # the plain text around it
+    title: str = ""  # the line just above the table
 
     def column(self, name: str, *unless: str) -> int | None:
         """The first column whose header has a cue of one list and none of some others."""
@@ -96,12 +97,17 @@ def grids_of(document: Document) -> Iterator[Grid]:
         if not isinstance(block, Table) or not block.rows or not 2 <= len(block.rows[0]) <= WIDEST:
             continue
         around = tuple(_texts(document.blocks[max(0, at - 2) : at] + document.blocks[at + 1 : at + 2]))
-        yield from _headless_racks(document, block.rows, around) or _grids(document, block.rows, around)
+        above = document.blocks[at - 1] if at else None
+        title = above.text.strip() if above and not isinstance(above, Table) else block.place.sheet or ""
+        for grid in _headless_racks(document, block.rows, around) or _grids(document, block.rows, around):
+            yield replace(grid, title=title)
 
 
 def _headless_racks(document: Document, rows: Sequence[Row], around: tuple[str, ...]) -> list[Grid]:
     """Rows of a label, counted devices and a load are a rack schedule, though their header was lost at a page's end."""
     first = [plain(cell.text) for cell in rows[0]]
+    if len(first) == 2 and says("rack", first[0]) and re.search(r"\d$", first[0]) and re.match(COUNT + " ", first[1]):
+        return [Grid(document, ("rack", "contents"), ("Rack", "Contents"), tuple(rows), around)]
     if (
         len(first) != 3
         or not re.fullmatch(r"\D{0,10}\d{1,3}(\D{1,8}\d{1,3})?", first[0])

@@ -2,16 +2,16 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from dataclasses import replace
 
 from domain.statements import RackItem, RackPlan, Rating
-from ingest.parts import figures
+from ingest.document import Cell
 from ingest.parts.figures import COUNT, count_of
 from ingest.parts.vocabulary import plain
 from ingest.schedules import words
 from ingest.schedules.contents import RACK_WORD, Listed, device_role, how_many, is_device, listed_in
+from ingest.schedules.elevations import elevation, position_column
 from ingest.schedules.grids import (
     Grid,
     PowerColumn,
@@ -28,13 +28,14 @@ from ingest.schedules.words import Level, says
 Schedule = tuple[list[RackPlan], list[Rating]]
 
 _RACK_HEADER = re.compile(
-    rf"(?:[a-z]+ )?{RACK_WORD}(?:\(s\))?"
-    r"(?: ?(?:no\.?s?|nr\.?|number|id|#|name|type|label|ref\.?|position|location|role|group))?|location|standort"
+    rf"(?!(?:per|je|pro|par) )(?:[a-z]+ )?{RACK_WORD}(?:\(s\))?"
+    r"(?: ?(?:no\.?s?|nr\.?|number|id|#|name|type|label|ref\.?|position|location|role|group))?|location|standort|bay|enclosure"
 )
 _RACK_NAME = re.compile(
     rf"(?:[a-z]+ )?{RACK_WORD}(?:[ -]?#?[a-z]?\d{{1,3}}|[ -][a-z])\b.{{0,30}}"
     r"|[a-z]{1,2}-?\d{1,2}(?: ?(?:-|to) ?[a-z]{0,2}-?\d{1,2})?"
 )
+_PER_RACK = re.compile(rf"(?:(?:qty|quantity|number|units) )?(?:per|je|pro|par|in each) {RACK_WORD}")
 _IN_EACH = re.compile(rf"[,;(]? ?{COUNT} ?x? (?:in each|each|apiece|per \w+|je \w+|pro \w+|par \w+)\)?")
 
 
@@ -43,12 +44,43 @@ def schedule_in(grid: Grid) -> Schedule | None:
     named = [index for index, header in enumerate(grid.headers) if _RACK_NAME.fullmatch(header)]
     if len(named) >= 2 or (named and re.search(RACK_WORD, grid.headers[named[0]])):
         return _racks_as_columns(grid, named)
-    rack = next((index for index, header in enumerate(grid.headers) if _RACK_HEADER.fullmatch(header)), None)
-    if rack is None:
-        labels = [plain(row[0].text) for row in grid.rows]
-        are_racks = sum(bool(_RACK_NAME.fullmatch(label) and re.search(RACK_WORD, label)) for label in labels)
-        rack = 0 if 2 * are_racks > len(labels) else None
+    if sections := _under_rack_headings(grid):
+        return _racks_as_rows(sections, 0)
+    rack = _rack_column(grid)
     return None if rack is None else _racks_as_rows(grid, rack)
+
+
+def _rack_column(grid: Grid) -> int | None:
+    """The column that names the racks: by its header in any language, by its cells, or by the table's title."""
+    for index, header in enumerate(grid.headers):
+        if any(_RACK_HEADER.fullmatch(part.strip()) for part in (header, *re.split(r" / |\(", header))):
+            return index
+    labels = [plain(row[0].text) for row in grid.rows]
+    if 2 * sum(map(_names_a_rack, labels)) > len(labels):
+        return 0
+    is_headed = says("rack", grid.headers[0]) and not says("per_unit", grid.headers[0])
+    is_titled = any(says("layout", text) for text in grid.context if len(text) < 80)
+    are_labels = all(len(label) < 25 and not device_role(label) for label in labels)
+    return 0 if (is_headed or is_titled) and are_labels and not says("device", grid.headers[0]) else None
+
+
+def _names_a_rack(label: str) -> bool:
+    return bool(_RACK_NAME.fullmatch(label) and re.search(RACK_WORD, label))
+
+
+def _under_rack_headings(grid: Grid) -> Grid | None:
+    """Rows that stand under a rack's name, in the table or just above it, with that name as a first column."""
+    if any(_RACK_HEADER.fullmatch(header) for header in grid.headers) or quantity_column(grid) is None:
+        return None
+    name, rows = grid.title if _names_a_rack(plain(grid.title)) else "", []
+    for row in grid.rows:
+        filled = [cell for cell in row if cell.text and not cell.merged]
+        if len(filled) == 1 and _names_a_rack(plain(filled[0].text)):
+            name = text_of(filled[0])
+        elif name:
+            rows.append((Cell(name, row[0].place), *row))
+    headed = replace(grid, headers=("rack", *grid.headers), titles=("Rack", *grid.titles), rows=tuple(rows))
+    return headed if rows else None
 
 
 def _racks_as_rows(grid: Grid, rack: int) -> Schedule | None:
@@ -62,6 +94,8 @@ def _racks_as_rows(grid: Grid, rack: int) -> Schedule | None:
         None,
     )
     quantity = quantity_column(grid)
+    per_rack = next((index for index, header in enumerate(grid.headers) if _PER_RACK.fullmatch(header)), None)
+    quantity = quantity if per_rack is None else per_rack
     if quantity is not None and (quantity == alike or device_role(plain(_counted_thing(grid, quantity)))):
         quantity = None  # "Number of GPU servers" counts one kind of device
     taken = (rack, alike, quantity, *(column.index for column in power))
@@ -70,7 +104,8 @@ def _racks_as_rows(grid: Grid, rack: int) -> Schedule | None:
         (i for i, h in enumerate(grid.headers) if i not in taken and says("contents", h)), names[0] if names else None
     )
     counted = [i for i, h in enumerate(grid.headers) if i not in taken and _counts_devices(grid, i)]
-    if counted and (contents is None or not says("contents", grid.headers[contents])):
+    counted = [index for index in counted if not says("position", grid.headers[index])]
+    if counted and (contents is None or not any(_holds_devices(row[contents].text) for row in grid.rows)):
         return _by_rack(
             grid, rack, alike if quantity is None else quantity, [_matrix_row(grid, row, counted) for row in grid.rows]
         )
@@ -106,7 +141,9 @@ def _counts_devices(grid: Grid, index: int) -> bool:
 
 
 def _counted_thing(grid: Grid, index: int) -> str:
-    return re.sub(r"(?i)^(?:no\.?|number|qty\.?|#) of |^(?:anzahl|aantal) ", "", grid.titles[index])
+    return re.sub(
+        r"(?i)^(?:no\.?|number|qty\.?|#) of |^(?:anzahl|aantal) | (?:per|je|pro|par|/) ?\w+$", "", grid.titles[index]
+    )
 
 
 def _matrix_row(grid: Grid, row: Row, columns: Sequence[int]) -> list[Listed]:
@@ -147,8 +184,9 @@ def _by_rack(grid: Grid, rack: int, alike: int | None, lists: Sequence[list[List
             stated_is_maximum=bool(kw) and level == "maximum",
             source=grid.source(row),
         )
-        if plans and (row[rack].merged or plans[-1].name == plan.name) and len(items) == 1:
-            plans[-1] = _with_row(plans[-1], plan, repeated=bool(column and row[column.index].merged))
+        same = next((at for at, each in enumerate(plans) if each.name == plan.name), None)
+        if same is not None and len(items) == 1:
+            plans[same] = _with_row(plans[same], plan, repeated=bool(column and row[column.index].merged))
         else:
             plans.append(plan)
         draws += ratings_beside(listed, plan, _bracket_level(grid) or level, _bracket_unit(grid, column))
@@ -279,60 +317,10 @@ def _spread(place: str, alike: int, per_rack: int, total: int | None) -> Iterato
 
 
 def _racks_as_columns(grid: Grid, named: Sequence[int]) -> Schedule | None:
-    if (position := _position_column(grid, named)) is not None:
-        return [plan for index in named if (plan := _elevation(grid, index, position))], []
+    if (position := position_column(grid, named)) is not None:
+        return [plan for index in named if (plan := elevation(grid, index, position))], []
     first = max((index for index in name_columns(grid, *named) if index < named[0]), default=0)
     turned = on_its_side(grid.keeping([first, *named]))
     schedule = _racks_as_rows(turned, 0) if turned else None
     others = grid.keeping([index for index in range(len(grid.headers)) if index not in named])
     return schedule and (schedule[0], schedule[1] + ratings_in(others))
-
-
-_POSITION = re.compile(r"(?:r?u|he)? ?(\d{1,2})(?: ?(?:-|to) ?(?:r?u|he)? ?(\d{1,2}))? ?(?:r?u|he)?")
-
-
-def _position_column(grid: Grid, named: Sequence[int]) -> int | None:
-    """The column of U positions, if the rows are such."""
-    for index in range(named[0]):
-        if 2 * sum(bool(_POSITION.fullmatch(plain(row[index].text))) for row in grid.rows) > len(grid.rows):
-            return index
-    return None
-
-
-def _elevation(grid: Grid, column: int, position: int) -> RackPlan | None:
-    """A rack drawn unit by unit. A tall device is one merged cell, or its name once for each U that it fills."""
-    held: Counter[str] = Counter()
-    drawn = [row for row in grid.rows if _POSITION.fullmatch(plain(row[position].text))]
-    by_unit = all(not (match := _POSITION.fullmatch(plain(row[position].text))) or not match[2] for row in drawn)
-    for text, run in groupby((row[column] for row in drawn), key=lambda cell: plain(cell.text)):
-        cells = list(run)
-        units = sum(not cell.merged for cell in cells)
-        if by_unit and units == len(cells) > 1:
-            numbered = re.search(r"[ #-]\d{1,3}$", text)
-            height = figures.rack_units(text) or (units if numbered else 0)
-            if not height and units > 3 and listed_in(text):
-                return None  # eight rows of "GPU server" may be one server or eight
-            units = -(-units // (height or 1))
-        for listed in listed_in(re.sub(r"[ #-]+\d{1,2}$", "", text)):
-            held[listed.item.name] += units * listed.item.quantity
-    loads = [
-        (plain(row[position].text), row)
-        for row in grid.rows
-        if row not in drawn and not says("not_a_draw", plain(row[position].text))
-    ]
-    loads.sort(key=lambda load: words.level_of(load[0]) != "maximum")
-    stated = [
-        (kw, label) for label, row in loads if (kw := PowerColumn(column, words.unit_of(label), None, None).kw(row))
-    ]
-    if not held:
-        return None
-    return RackPlan(
-        name=grid.titles[column],
-        count=how_many(grid.headers[column]),
-        items=tuple(RackItem(name=name, quantity=count) for name, count in held.items()),
-        stated_kw=stated[0][0] if stated else None,
-        stated_is_maximum=bool(stated) and words.level_of(stated[0][1]) == "maximum",
-        source=grid.document.source(
-            drawn[0][column].place, f"{grid.titles[column]}: " + ", ".join(f"{n} x {name}" for name, n in held.items())
-        ),
-    )

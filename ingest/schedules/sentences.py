@@ -30,12 +30,19 @@ _COUNTED_RACKS = re.compile(
 _EVERY_RACK = re.compile(rf"\b(?:each|every|jede[rs]|elke|iedere|chaque) (?:of the {COUNT} )?(?:[a-z-]+ )?{RACK_WORD}")
 _SERVERS = r"(?:[a-z0-9-]+ ){0,2}(?:servers?|nodes?|systems?|knoten|serveurs?|noeuds?)"
 _IN_A_RACK = rf"(?:per|to a|to each|in each(?: of the)?|in every|share a|pro|je|par|/) ?(?:[a-z0-9]+ )?{RACK_WORD}\b"
-_PLACED = r"(?:are|is|will|be|go|at|installed|placed|mounted|housed|racked|arranged|spread|stacked|packed|sit|stand)"
+_PLACED = (
+    r"(?:are|is|will|be|go|at|installed|placed|mounted|housed|racked"
+    r"|arranged|spread|stacked|packed|sit|stand|fit)"
+)
 _PER_RACK = (
     re.compile(rf"(?P<count>{COUNT}) ?x? (?P<name>{_SERVERS}) {_IN_A_RACK}"),
     re.compile(rf"(?P<name>{_SERVERS})(?:[ ,(]+{_PLACED}){{0,5}}[ ,(]+(?P<count>{COUNT}) {_IN_A_RACK}"),
     re.compile(rf"^(?P<name>{_SERVERS}) {_IN_A_RACK}: (?P<count>{COUNT})(?![\d.,]| ?(?:k?w|u)\b)"),
     re.compile(rf"\ball (?P<count>{COUNT}) (?P<name>{_SERVERS})\b[a-z ]{{0,30}} (?:a single|one|the same) {RACK_WORD}"),
+)
+_IN_RACKS = re.compile(
+    rf"(?P<count>{COUNT}) (?P<name>{_SERVERS})(?: {_PLACED}){{0,5}} (?:in|into|over|across|occupy)(?: just| only)? "
+    rf"(?P<racks>{COUNT}) (?:compute |gpu )?{RACK_WORD}\b(?: \((?P<shares>\d+(?: ?[+,/] ?\d+)+)\))?"
 )
 _LOAD = re.compile(
     r"(?:[(:=;,]| - | (?:for|at|totall?ing|drawing|and draws?)\b)[a-z .~]{0,40}?"
@@ -127,12 +134,28 @@ def racks_in(sentence: str, source: Source) -> Iterator[tuple[RackPlan, list[Rat
         yield from _plan(subject[0], how_many(subject[0]), rest, source)
     if subjects:
         return
-    if match := _COUNTED_RACKS.search(sentence) or _EVERY_RACK.search(sentence):
+    if shares := _spread_over_racks(sentence):
+        for number, (count, name) in enumerate(shares, 1):
+            for plan, _ in _plan(f"compute rack {number}", 1, f"{count} {name}", source):
+                yield plan.model_copy(update={"inferred": True}), []
+    elif match := _COUNTED_RACKS.search(sentence) or _EVERY_RACK.search(sentence):
         yield from _plan(match[0], count_of(match[1]) if match[1] else None, sentence[match.end() :], source)
     elif match := next(filter(None, (pattern.search(sentence) for pattern in _PER_RACK)), None):
         name = re.sub(r"^(?:\w+ )?(?:the|all) ", "", match["name"])
         if not re.search(r"up to|max|at most|only|limit", sentence[: match.start("count")][-20:]):
             yield from _plan("each rack", None, f"{match['count']} {name}", source)
+
+
+def _spread_over_racks(sentence: str) -> list[tuple[int, str]]:
+    """The servers of each rack in "eight servers in three racks": as listed, or else as evenly as can be."""
+    match = _IN_RACKS.search(sentence)
+    if match is None or re.search(_IN_A_RACK + r"|\beach\b", sentence):
+        return []
+    servers, racks = count_of(match["count"]), count_of(match["racks"])
+    listed = [int(count) for count in re.findall(r"\d+", match["shares"] or "")]
+    if len(listed) != racks or sum(listed) != servers:
+        listed = [servers // racks + (rack < servers % racks) for rack in range(racks if racks <= servers else 0)]
+    return [(count, match["name"]) for count in listed]
 
 
 def _plan(label: str, count: int | None, rest: str, source: Source) -> Iterator[tuple[RackPlan, list[Rating]]]:

@@ -16,7 +16,10 @@ def racks_of(
     plans: Sequence[RackPlan], devices: Sequence[Device], names: Sequence[Name], catalogue: Catalogue
 ) -> tuple[Rack, ...]:
     """Where a name fits several devices, as "switches" does, they are handed out in the BOM's order."""
-    plans = _one_schedule(plans)
+    servers = sum(device.quantity for device in devices if device.kind == "gpu-server")
+    plans = _one_schedule([plan for plan in plans if not plan.inferred]) or _one_schedule(plans)
+    if plans and plans[0].inferred and sum(item.quantity for plan in plans for item in plan.items) != servers:
+        return ()
     joiner = Joiner(names)
     fits = {item.name: joiner.best(name_of(item.name, catalogue)) for plan in plans for item in plan.items}
     fits |= _by_elimination(plans, fits, devices)

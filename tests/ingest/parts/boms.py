@@ -83,7 +83,7 @@ def offer(text, said=NOTHING_SAID, known=()):
     lines = classified(text)
     facts = resolved(lines, said, known)
     joined = assemble(facts, lines, said, built_in())
-    return Bid(name="Vendor", lines=lines, facts=facts, system=joined, port_map=said.port_map)
+    return Bid(name="Vendor", lines=lines, facts=facts, system=joined, port_map=said.port_map, passages=said.passages)
 
 
 def fabric_verdict(text):

@@ -25,10 +25,10 @@ ROWS = {
 }
 
 
-def joined(name):
+def joined(name, *known):
     document = replace(read_document(CASES[name]["text"].encode(), "proposal.md"), file="proposal.md")
     said = read_schedules(document)
-    return offer("\n".join(ROWS.values()), said, [Fact(**dict(claim)) for claim in said.claims])
+    return offer("\n".join(ROWS.values()), said, [*known, *(Fact(**dict(claim)) for claim in said.claims)])
 
 
 def having(key):
@@ -82,3 +82,11 @@ def test_a_port_map_counts_its_switches(name):
 @having("shared")
 def test_a_port_map_shows_storage_on_the_compute_fabric(name):
     assert joined(name).facts["fabric.separate_storage_network"].value is False
+
+
+@having("racks")
+def test_a_layout_that_could_not_be_read_does_not_pass(name):
+    tender = Tender(name="Test", country="IN", currency="INR", facility={"kw_per_rack": 25})
+    draw = Fact(key="compute.node_max_kw", value=10.4)
+    found = next(each for each in rules.check(tender, joined(name, draw)) if each.rule == "rack-power")
+    assert ("could not be read" in found.message) is CASES[name].get("unread", False)

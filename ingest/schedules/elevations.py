@@ -1,0 +1,63 @@
+"""Racks that are drawn as columns, with a row for each U."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+
+from domain.statements import RackItem, RackPlan
+from ingest.parts import figures
+from ingest.parts.vocabulary import plain
+from ingest.schedules import words
+from ingest.schedules.contents import how_many, listed_in
+from ingest.schedules.grids import Grid, PowerColumn
+from ingest.schedules.words import says
+
+_POSITION = re.compile(r"(?:r?u|he)? ?(\d{1,2})(?: ?(?:-|to) ?(?:r?u|he)? ?(\d{1,2}))? ?(?:r?u|he)?")
+
+
+def position_column(grid: Grid, named: Sequence[int]) -> int | None:
+    """The column of U positions, if the rows are such."""
+    for index in range(named[0]):
+        if 2 * sum(bool(_POSITION.fullmatch(plain(row[index].text))) for row in grid.rows) > len(grid.rows):
+            return index
+    return None
+
+
+def elevation(grid: Grid, column: int, position: int) -> RackPlan | None:
+    """A rack drawn unit by unit. A tall device is one merged cell, or its name once for each U that it fills."""
+    held: Counter[str] = Counter()
+    drawn = [row for row in grid.rows if _POSITION.fullmatch(plain(row[position].text))]
+    by_unit = all(not (match := _POSITION.fullmatch(plain(row[position].text))) or not match[2] for row in drawn)
+    for text, run in groupby((row[column] for row in drawn), key=lambda cell: plain(cell.text)):
+        cells = list(run)
+        units = sum(not cell.merged for cell in cells)
+        if by_unit and units == len(cells) > 1:
+            numbered = re.search(r"[ #-]\d{1,3}$", text)
+            height = figures.rack_units(text) or (units if numbered else 0)
+            if not height and units > 3 and listed_in(text):
+                return None  # eight rows of "GPU server" may be one server or eight
+            units = -(-units // (height or 1))
+        for listed in listed_in(re.sub(r"[ #-]+\d{1,2}$", "", text)):
+            held[listed.item.name] += units * listed.item.quantity
+    loads = [
+        (plain(row[position].text), row)
+        for row in grid.rows
+        if row not in drawn and not says("not_a_draw", plain(row[position].text))
+    ]
+    loads.sort(key=lambda load: words.level_of(load[0]) != "maximum")
+    stated = [
+        (kw, label) for label, row in loads if (kw := PowerColumn(column, words.unit_of(label), None, None).kw(row))
+    ]
+    if not held:
+        return None
+    return RackPlan(
+        name=grid.titles[column],
+        count=how_many(grid.headers[column]),
+        items=tuple(RackItem(name=name, quantity=count) for name, count in held.items()),
+        stated_kw=stated[0][0] if stated else None,
+        stated_is_maximum=bool(stated) and words.level_of(stated[0][1]) == "maximum",
+        source=grid.document.source(
+            drawn[0][column].place, f"{grid.titles[column]}: " + ", ".join(f"{n} x {name}" for name, n in held.items())
+        ),
+    )
