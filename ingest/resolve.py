@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -18,6 +18,7 @@ FIRM = 0.75
 ROUNDING = 0.03
 # One document may give several of these, for parts of the order or kinds of fault. The longest counts.
 STAGED = ("commercial.delivery_weeks", "support.replacement_hours")
+_PORT_FACTORS = {"fabric.ports_per_node": "fabric.port_gbit_s", "fabric.port_gbit_s": "fabric.ports_per_node"}
 MOST_RIVALS = 5
 MOST_SUGGESTIONS = 3
 
@@ -49,7 +50,9 @@ def resolve(claims: Iterable[Claim], tender: Tender | None, replaces: Replaces) 
         resolution.facts[key] = Fact(**dict(kept), rivals=tuple(rivals[:MOST_RIVALS]))
         disputed = [claim for claim in _distinct(_firmest(current)) if _contradicts(claim, kept)]
         resolution.contradictions += [Contradiction(kept=kept, other=claim) for claim in disputed[:MOST_RIVALS]]
-    resolution.contradictions = _without_split_ports(resolution.contradictions)
+    resolution.contradictions = [
+        each for each in resolution.contradictions if not _is_split_port(each, resolution.facts)
+    ]
     return resolution
 
 
@@ -188,13 +191,26 @@ def _contradicts(claim: Claim, kept: Claim) -> bool:
         return False
     if kept.key in STAGED and _same_file(claim, kept):
         return False
-    if spec.type == "number" and math.isclose(_magnitude(claim), _magnitude(kept), rel_tol=ROUNDING):
-        return False
-    return not agree(claim, kept) and claim.origin != "catalogue"
+    return not agree(claim, kept) and not _is_rounded(claim, kept) and claim.origin != "catalogue"
 
 
-def _without_split_ports(contradictions: list[Contradiction]) -> list[Contradiction]:
+def _is_rounded(claim: Claim, kept: Claim) -> bool:
+    """Whether one is the other as people say it: "30 TB" for 30.72, "16.35 million" for 16,352,400."""
+    said, exact = _magnitude(claim), _magnitude(kept)
+    match fact_keys()[kept.key].type:
+        case "number":
+            return math.isclose(said, exact, rel_tol=ROUNDING)
+        case "money":
+            return any(said == round(exact, -places) for places in range(3, len(str(int(exact))) - 1))
+        case _:
+            return False
+
+
+def _is_split_port(contradiction: Contradiction, facts: Mapping[str, Fact]) -> bool:
     """Eight ports of 800G that each run as 2 x 400G are also sixteen of 400G."""
-    ports = [each for each in contradictions if each.kept.key in ("fabric.ports_per_node", "fabric.port_gbit_s")]
-    ratio = math.prod(_magnitude(each.kept) / (_magnitude(each.other) or 1) for each in ports)
-    return [each for each in contradictions if each not in ports] if math.isclose(ratio, 1) else contradictions
+    kept = contradiction.kept
+    partner = facts.get(_PORT_FACTORS.get(kept.key, ""))
+    if partner is None:
+        return False
+    bandwidth = _magnitude(kept) * _magnitude(partner)
+    return any(_magnitude(contradiction.other) * _magnitude(rival) == bandwidth for rival in partner.rivals)

@@ -64,7 +64,9 @@ def examples(passage: Passage, weight: float = 1.0, name: str = "passage.txt") -
             continue
         labels = [key for key, fact in facts.items() if _is(key, figure, fact)]
         ruled = _ruled(sentence, figure)
-        if not labels:
+        if not labels and ruled == KEYS["warranty"] and sentence.has("extension"):
+            label = None  # a part of the term
+        elif not labels:
             label = NOTHING if ruled not in possible or ruled in facts or ruled in passage.absent else None
         elif short and len(labels) == 1 and (matches[labels[0]] == 1 or figure.kind == "place"):
             label = labels[0]

@@ -10,7 +10,7 @@ from domain.statements import Passage, PromisedTest, Statements
 from ingest.dates import writes_month_first
 from ingest.document import Document, Place
 from ingest.prose.acceptance import promised_tests
-from ingest.prose.claims import OF_A_LINE, PASSING, Found, found_in
+from ingest.prose.claims import Found, found_in
 from ingest.prose.gate import may_matter, signs
 from ingest.prose.passages import on_benchmarks, passages
 from ingest.prose.sentence import Sentence
@@ -73,14 +73,9 @@ def read_remarks(log: Document) -> Statements:
 
 
 def _found_in_lines(lines: Sequence[Line]) -> Iterator[Found]:
-    """A line speaks for one item, so any statement about the whole offer comes first."""
     for sentence, line in sentences_of_lines(lines):
         keys = _FROM_SINGLE_LINES if line.quantity in (None, 1) else _FROM_LINES
-        for found in found_in(sentence, short=False):
-            if found.key.startswith(keys):
-                yield found._replace(
-                    confidence=min(found.confidence, OF_A_LINE if "warranty" in found.key else PASSING)
-                )
+        yield from (found for found in found_in(sentence, short=False) if found.key.startswith(keys))
 
 
 def _found_in_margins(document: Document, month_first: bool | None) -> Iterator[Found]:

@@ -25,7 +25,7 @@ VOTES = {"sure": 2.5, "unsure": 0.5, "silent": -0.5, "against": -2.0}
 VOTES_AT_LENGTH = {"sure": 2.5, "unsure": 0.5, "silent": -1.5, "against": -3.5}
 # The classifier has seen few tables, and a label says more than a sentence does.
 LABELLED_VOTE = 2.5
-MOST_FIGURES = 40  # of one sentence; more is a table that was not recognised
+MOST_FIGURES = 24  # of one sentence; more is a table that was not recognised
 
 
 class Found(NamedTuple):
@@ -43,14 +43,18 @@ class Found(NamedTuple):
 
 def found_in(sentence: Sentence, short: bool, month_first: bool | None = None) -> Iterator[Found]:
     """`short` tells that the document is a note, where most figures are about the offer."""
-    if sentence.owner == "buyer":
+    if sentence.owner == "buyer" or len(sentence.figures) > MOST_FIGURES:
         return
-    for figure in sentence.figures[:MOST_FIGURES]:
-        for found in _weighed(sentence, figure, short):
-            yield found
-            yield from _implied(found, figure)
+    weighed = [(found, figure) for figure in sentence.figures for found in _weighed(sentence, figure, short)]
+    every = [each for found, figure in weighed for each in (found, *_implied(found, figure))]
     for reading in (*wordings(sentence), *valid_until(sentence, month_first)):
-        yield Found(reading.key, reading.value, _confidence(reading, sentence), sentence, note=reading.note)
+        every.append(Found(reading.key, reading.value, _confidence(reading, sentence), sentence, note=reading.note))
+    yield from map(_of_one_item, every) if sentence.form == "line" else every
+
+
+def _of_one_item(found: Found) -> Found:
+    """Any statement about the whole offer comes before a BOM line. A line's warranty may still contradict it."""
+    return found._replace(confidence=min(found.confidence, OF_A_LINE if "warranty" in found.key else PASSING))
 
 
 def _implied(found: Found, figure: Figure) -> Iterator[Found]:

@@ -20,6 +20,7 @@ _TELLING = (
     "unit",
     "thing",
     "spares",
+    "acceptance",
 )
 _TERMS = ("warranty", "replacement", "response", "burn_in", "delivery", "validity")
 

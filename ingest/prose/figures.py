@@ -76,9 +76,10 @@ def _rest_of_sum(words: Sequence[str], at: int, scale: float) -> tuple[int, int]
     """The smaller part of "forty-two crore fifty lakh" or "two million four hundred thousand", and where it ends."""
     digits, name = [*words[at : at + 2], "", ""][:2]
     size = int(vocabulary()["words"]["scales"].get(name.lower(), 1))
-    if not digits.isdigit() or not 1000 <= int(digits) * size < scale:
+    if not digits.isdigit() or int(digits) * size >= scale:
         return 0, at
-    return int(digits) * size, at + 1 + (size > 1)
+    rest, end = _rest_of_sum(words, at + 2, size) if size > 1 else (0, at + 1)
+    return int(digits) * size + rest, end
 
 
 def _unit_after(lower: Sequence[str], units: Mapping[int, Cue], at: int) -> Cue | None:

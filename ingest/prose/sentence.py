@@ -12,6 +12,7 @@ from ingest.prose.lexicon import STRONG, WEAK, Cue, lexicon
 from ingest.prose.words import holds, word_class, words_of
 
 Owner = Literal["", "buyer", "bidder"]
+Form = Literal["prose", "heading", "cell", "line"]  # a line is one of the BOM's
 Span = Cue | Figure
 
 SOFT_BREAKS, HARD_BREAKS = word_class("soft_break"), word_class("hard_break")
@@ -42,7 +43,7 @@ class Sentence:
     below: "Sentence | None" = None  # the next cell of its table
     above: "Sentence | None" = None  # the sentence before its table
     note: "Sentence | None" = None  # its footnote, or a cell that gives its row's status
-    form: Literal["prose", "heading", "cell", "line"] = "prose"  # a line is one of the BOM's
+    form: Form = "prose"
 
     @cached_property
     def cased(self) -> list[str]:

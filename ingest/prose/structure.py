@@ -144,7 +144,7 @@ class _Walk:
         last, self.previous, self.question = self.previous, None, None
         first = len(self.sentences)
         for piece in sentences_of(entry.text):
-            cell = Sentence(piece, entry.place, entry.quote, entry.owner, entry.lead, entry.column, form="cell")
+            cell = Sentence(piece, entry.place, entry.quote, entry.owner, entry.lead, entry.column, form=entry.form)
             cell.above, cell.note = self.above, entry.status
             self.add(cell)
         if last and last.form == "cell" and first < len(self.sentences):
@@ -184,7 +184,7 @@ def sentences_in(document: Document, lines: Sequence[Line]) -> list[Sentence]:
     """Running headers, the quoted part of an e-mail and the rows of price tables are left out."""
     blocks = [each for each in document.blocks if not isinstance(each, Paragraph) or each.role in ("body", "item")]
     walk = _Walk(hurried=len(blocks) > _LONG_DOCUMENT, first_is_title=len(blocks) > _SHORT_DOCUMENT)
-    bom_openings = frozenset(opening(text) for line in lines for text in (line.description, *line.details))
+    bom_openings = {opening(text): not line.optional for line in lines for text in (line.description, *line.details)}
     for block in _rejoined(blocks):
         match block:
             case Heading():

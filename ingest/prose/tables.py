@@ -1,13 +1,13 @@
 """Descriptive tables as labelled entries: each cell with its label, its column and whose words it holds."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ingest.dates import dates_in
 from ingest.document import Cell, Place, Table
 from ingest.prose.columns import Cells, Columns, buyers_columns, header, is_schedule, lists_references, names_a_term
-from ingest.prose.sentence import Owner, Sentence
+from ingest.prose.sentence import Form, Owner, Sentence
 from ingest.prose.stance import ASIDE, is_assent
 
 _SERIAL = re.compile(r"\W{0,2}(?:[A-Za-z]{0,4}[-. ]?\d[\d.]{0,7} ?\(?[a-z]?\)?|[a-zA-Z]|[ivx]{1,4})\W{0,2}")
@@ -25,6 +25,7 @@ class Entry(NamedTuple):
     column: Sentence | None = None
     owner: Owner = ""
     quote: str = ""  # the whole row; absent where that is one run of text
+    form: Form = "cell"
     status: Sentence | None = None  # a cell that sets the whole row aside: "Optional", "Planned for 2028"
 
 
@@ -32,8 +33,11 @@ def opening(text: str) -> str:
     return " ".join(text[: 2 * _OPENING].split())[:_OPENING]
 
 
-def entries(table: Table, bom_openings: frozenset[str]) -> Iterator[Entry | None]:
-    """None stands for a priced row. Those, devices' ratings and lists of references are not prose."""
+def entries(table: Table, bom_openings: Mapping[str, bool]) -> Iterator[Entry | None]:
+    """None stands for a priced row. Those, devices' ratings and lists of references are not prose.
+
+    `bom_openings` holds the opening of each BOM line's text, and whether the line is of the base offer.
+    """
     rows = [_filled(row) for row in table.rows]
     if _are_tiles(rows):
         yield from (Entry(f"{cell.text} {rows[1][index].text}", cell.place) for index, cell in rows[0].items())
@@ -50,6 +54,8 @@ def entries(table: Table, bom_openings: frozenset[str]) -> Iterator[Entry | None
         elif _is_priced(cells, columns, bom_openings):
             fresh = False
             yield None
+            if any(bom_openings.get(opening(cell.text)) for cell in cells.values()):
+                yield from _terms_of_line(cells, columns)
         elif all(_LABELLED.match(cell.text) for cell in cells.values()):
             yield from (Entry(cell.text, cell.place) for cell in cells.values())
         elif pairs := _pairs(cells):
@@ -78,7 +84,7 @@ def _are_tiles(rows: list[Cells]) -> bool:
     return all(figures) and not any(captions)
 
 
-def _is_priced(cells: Cells, columns: Columns, bom_openings: frozenset[str]) -> bool:
+def _is_priced(cells: Cells, columns: Columns, bom_openings: Mapping[str, bool]) -> bool:
     if len(cells) < 3:
         return False
     if any(opening(cell.text) in bom_openings for cell in cells.values()):
@@ -86,6 +92,14 @@ def _is_priced(cells: Cells, columns: Columns, bom_openings: frozenset[str]) -> 
     if any(cells[index].text[-1].isdigit() for index in cells if index in columns and columns[index].role == "price"):
         return True
     return sum(bool(_AMOUNT.fullmatch(cell.text)) for cell in cells.values()) >= 2
+
+
+def _terms_of_line(cells: Cells, columns: Columns) -> Iterator[Entry]:
+    """A price table may have a column of lead times or of warranties."""
+    for index, cell in cells.items():
+        if index in columns and columns[index].header.names("duration", "delivery", "warranty"):
+            quote = " | ".join(each.text for each in cells.values())
+            yield Entry(cell.text, cell.place, column=columns[index].header, quote=quote, form="line")
 
 
 def _pairs(cells: Cells) -> list[Cells]:
@@ -137,11 +151,11 @@ def _row(cells: Cells, columns: Columns) -> Iterator[Entry]:
                 and (heads or _stands_alone(own))
                 and (len(texts[first]) > 2 * _OPENING or own[first].figures)
             ):
-                yield Entry(texts[first], cells[first].place, heads, None, "", quote, status)
+                yield Entry(texts[first], cells[first].place, heads, None, "", quote, status=status)
             continue
         lead = Sentence(" : ".join(label)[:_LONGEST_LABEL], cells[first].place, owner="buyer" if buyers else "")
         owner: Owner = "bidder" if buyers or _role(columns, index) == "offered" else ""
-        yield Entry(texts[index], cells[index].place, lead, heads, owner, quote, status)
+        yield Entry(texts[index], cells[index].place, lead, heads, owner, quote, status=status)
         if not buyers and not _role(columns, index) and (len(texts[index]) > _OPENING or not own[index].figures):
             label.append(texts[index])  # "Test | Method | Pass mark": the method also says what the pass mark is of
 

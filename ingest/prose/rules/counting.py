@@ -201,7 +201,11 @@ def _per(sentence: Sentence, figure: Figure, thing: Cue | None) -> str:
         if figure.value <= 16 and sentence.has("thing", "server"):
             return "server"
     for cue in earlier:
-        each = [each for each in sentence.beside(cue, "scope", "each", gap=4) if each.end <= cue.start]
+        each = [
+            each
+            for each in sentence.beside(cue, "scope", "each", gap=4)
+            if each.end <= cue.start and not any(each.end <= other.start and other.end < cue.start for other in earlier)
+        ]
         if (
             sentence.after(cue, 2) == [",", "each"]
             or each

@@ -1,0 +1,44 @@
+"""The classifier's weights, and the passages that it learns from."""
+
+import math
+
+import pytest
+
+from ingest.prose.classifier import weights
+from tests.ingest.prose.texts import bid_of
+from training.fit import PASSAGES, trained, written
+
+
+def test_the_weights_are_what_training_gives():
+    """Nearly: another machine's arithmetic, or a small change to a format reader, moves them a little."""
+    for kind, model in trained().items():
+        stored = weights()[kind]
+        assert model["classes"] == stored["classes"]
+        names, zeros = sorted({*model["weights"], *stored["weights"]}), [0] * len(model["classes"])
+        new, old = (
+            [weight for name in names for weight in each["weights"].get(name, zeros)] for each in (model, stored)
+        )
+        assert math.dist(new, old) < 0.15 * math.hypot(*old), "Run `python -m training`."
+
+
+def _is(value, label):
+    if isinstance(label, list):
+        return set(value) == set(label)
+    return label in value if isinstance(label, str) else math.isclose(value, label, rel_tol=0.02)
+
+
+@pytest.mark.parametrize("path", sorted(PASSAGES.glob("*.jsonl")), ids=lambda path: path.stem)
+def test_the_labelled_passages_are_still_read(path):
+    """The reader was built on these, so this guards against a step back and says nothing of unseen text."""
+    missed, wrong, labels = [], [], 0
+    for passage in written([path]):
+        facts = bid_of(passage.text, name="offer.txt").facts
+        found = {key: fact.value for key, fact in facts.items() if fact.basis != "catalogue" or key in passage.facts}
+        labels += len(passage.facts)
+        missed += [(passage.text, key) for key in passage.facts if key not in found]
+        wrong += [(passage.text, key) for key in passage.absent if key in found]
+        wrong += [
+            (passage.text, key) for key, label in passage.facts.items() if key in found and not _is(found[key], label)
+        ]
+    assert len(wrong) <= labels / 200, wrong
+    assert len(missed) <= labels / 20, missed

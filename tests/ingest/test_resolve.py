@@ -1,0 +1,60 @@
+"""The resolver's choice between claims, and which disagreements it reports."""
+
+import pytest
+
+from domain.facts import Claim
+from domain.source import Source
+from domain.tender import Tender
+from ingest.resolve import resolve
+
+TENDER = Tender(name="T", country="DE", currency="EUR", acceptance={"min_burn_in_hours": 72})
+BURN_IN, DELIVERY, TOTAL = "acceptance.burn_in_hours", "commercial.delivery_weeks", "commercial.total"
+
+
+def claim(key, value, file="a", confidence=0.85, origin="prose"):
+    return Claim(key=key, value=value, source=Source(file=file), confidence=confidence, origin=origin)
+
+
+def resolved(*claims):
+    return resolve(claims, TENDER, lambda new, old: (new.source.file, old.source.file) == ("amendment", "a"))
+
+
+@pytest.mark.parametrize(
+    ("claims", "kept", "disputed"),
+    [
+        pytest.param([claim(BURN_IN, 96), claim(BURN_IN, 48)], 48, [96], id="the weaker promise"),
+        pytest.param([claim(BURN_IN, 96), claim(BURN_IN, 48, confidence=0.72)], 96, [], id="the plainer words"),
+        pytest.param([claim(BURN_IN, 48), claim(BURN_IN, 96, "amendment")], 96, [], id="the amendment"),
+        pytest.param([claim(BURN_IN, 72), claim(BURN_IN, 96)], 96, [], id="the figure that beats the tender's"),
+        pytest.param([claim(BURN_IN, 72), claim(BURN_IN, 24)], 24, [72], id="the figure that falls short of it"),
+        pytest.param([claim(DELIVERY, 6), claim(DELIVERY, 18)], 18, [], id="the last of a file's deliveries"),
+        pytest.param([claim(DELIVERY, 6), claim(DELIVERY, 18, "b")], 18, [6], id="two files' deliveries"),
+        pytest.param(
+            [claim(TOTAL, 16_352_400, origin="bom"), claim(TOTAL, 16_350_000)], 16_352_400, [], id="a rounded price"
+        ),
+        pytest.param(
+            [claim(TOTAL, 16_352_400, origin="bom"), claim(TOTAL, 16_300_000)],
+            16_352_400,
+            [16_300_000],
+            id="another price",
+        ),
+    ],
+)
+def test_what_is_kept_and_what_is_disputed(claims, kept, disputed):
+    resolution = resolved(*claims)
+    assert resolution.facts[claims[0].key].value == kept
+    assert [each.other.value for each in resolution.contradictions] == disputed
+
+
+@pytest.mark.parametrize(("speed", "contradictions"), [(800, 0), (200, 2)])
+def test_a_port_that_is_split_in_two_is_no_contradiction(speed, contradictions):
+    ports, rate = "fabric.ports_per_node", "fabric.port_gbit_s"
+    counted = claim(ports, 16, origin="bom"), claim(rate, 400, origin="bom")
+    assert len(resolved(*counted, claim(ports, 8), claim(rate, speed)).contradictions) == contradictions
+
+
+def test_doubtful_claims_are_suggested_once_each_and_the_likeliest_first():
+    resolution = resolved(
+        *(claim(BURN_IN, hours, confidence=sure) for hours, sure in [(24, 0.3), (48, 0.6), (48, 0.5)])
+    )
+    assert (resolution.facts, [each.value for each in resolution.suggestions]) == ({}, [48, 24])
