@@ -22,6 +22,11 @@ FILE = "tender.yaml"
 FORMAT = 1
 LARGEST = 1_000_000
 MOST_MISTAKES = 20
+_USUAL_SLIPS = {
+    "character '\\t'": "there is a tab; indent with spaces",
+    "character '`'": "it begins with a backtick; remove the Markdown fence",
+    "mapping values are not allowed": "a colon is out of place; check the indent, or put quotes around the value",
+}
 
 KeyPath = tuple[str | int, ...]
 Mistake = tuple[KeyPath, str]
@@ -50,7 +55,8 @@ def tender_text(folder: Path) -> str:
         text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
     except UnicodeDecodeError:
         text = data.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    # Text pasted from a word processor has no-break spaces, which look like spaces but are none to YAML.
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 def load_tender(folder: Path) -> Tender:
@@ -78,13 +84,18 @@ def _data(text: str, name: str, lines: dict[KeyPath, int]) -> dict[str, Any]:
         data: dict[str, Any] = _plain(root, (), lines, set())
     except MarkedYAMLError as error:
         where = f", line {mark.line + 1}" if (mark := error.problem_mark or error.context_mark) else ""
-        raise BidproofError(f"{name}{where}: {' '.join(filter(None, [error.context, error.problem]))}.") from error
+        raise BidproofError(f"{name}{where}: {_syntax(error)}.") from error
     except (YAMLError, RecursionError) as error:
         raise BidproofError(f"{name} is not valid YAML: {str(error).splitlines()[0]}.") from error
     version = str(data.get("format", FORMAT))
     if version.isdecimal() and len(version) < 9 and int(version) > FORMAT:
         raise BidproofError(f"{name} was written by a later bidproof (format {version}). Upgrade to open it.")
     return data | {"format": FORMAT} if version == str(FORMAT) else data
+
+
+def _syntax(error: MarkedYAMLError) -> str:
+    said = " ".join(filter(None, [error.context, error.problem]))
+    return next((plain for words, plain in _USUAL_SLIPS.items() if words in said), said)
 
 
 def _plain(node: Node, path: KeyPath, lines: dict[KeyPath, int], seen: set[int]) -> Any:

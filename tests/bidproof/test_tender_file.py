@@ -36,7 +36,9 @@ def mistake(text):
         ("closing_date: 01/03/2027\n", ["line 4", "year-month-day"]),
         ("fx:\n  USD: 0\n", ["line 5", "fx.USD", "greater than 0"]),
         ("name: Again\n", ["line 4", "given twice", "line 1"]),
-        ("facility:\n\tracks: 4\n", ["line 5"]),
+        ("facility:\n\tracks: 4\n", ["line 5", "indent with spaces"]),
+        ("```\n", ["line 4", "Markdown fence"]),
+        ("clauses:\n  warranty: Part 2: support\n", ["line 5", "put quotes around the value"]),
         ("workload:\n  inference:\n    model: llama-3.1-70b\n", ["line 5", "context_tokens", "required"]),
         ("clauses:\n  rack-powr: '5.1'\n", ["line 5", "rack-power"]),
         ("format: 2\n", ["later bidproof", "format 2"]),
@@ -46,6 +48,11 @@ def test_a_mistake_names_its_line_and_key(text, expected):
     message = mistake(HEAD + text)
     assert message.startswith("tender.yaml")
     assert [part for part in expected if part not in message] == []
+
+
+def test_no_break_spaces_are_spaces(tmp_path):
+    (tmp_path / "tender.yaml").write_text((HEAD + "facility:\n  racks: 4\n").replace(" ", "\xa0"), encoding="utf-8")
+    assert load_tender(tmp_path).facility.racks == 4
 
 
 def test_every_mistake_is_listed_at_once():
