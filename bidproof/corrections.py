@@ -14,7 +14,7 @@ from domain.finding import Finding, Ruling
 from domain.lines import Line
 from domain.source import Source
 from domain.tender import Tender
-from ingest.bid import Corrections, build_bid, current_files
+from ingest.bid import Caller, Corrections, build_bid, current_files
 from ingest.reading import Reading
 from ingest.resolve import agree, requirement
 
@@ -49,7 +49,7 @@ class Reviewed:
     def of(self, kind: str) -> list[Decision]:
         return [each for each in self.decisions if each.kind == kind and each.number not in self.lapsed]
 
-    def bid(self, name: str, readings: Sequence[Reading], tender: Tender) -> Bid:
+    def bid(self, name: str, readings: Sequence[Reading], tender: Tender, call: Caller) -> Bid:
         files = {each.target: each for each in self.of("file")}
         excluded = {
             sha256: f"It was {each.value} by {each.who}: {each.reason}"
@@ -64,7 +64,7 @@ class Reviewed:
             excluded=excluded,
             accepted=frozenset(files.keys() - excluded.keys()),
         )
-        return build_bid(name, readings, tender, corrections)
+        return build_bid(name, readings, tender, corrections, call)
 
     def findings(self, findings: Sequence[Finding], bid: Bid, tender: Tender) -> tuple[Finding, ...]:
         by_key = {finding.key: finding for finding in findings}

@@ -11,6 +11,7 @@ from bidproof.corrections import Lapse, Reviewed
 from bidproof.envelopes import without_prices
 from bidproof.identity import bid_ids
 from bidproof.intake import Intake, Original, Progress, Submission, is_litter, originals, portable
+from bidproof.memo import Memo
 from bidproof.records import records, result_ground, snapshot, standing
 from bidproof.tender_edit import criteria, differences
 from bidproof.tender_file import load_tender
@@ -69,9 +70,9 @@ def evaluate_folder(
     submissions = {name: _submission(files[name], reviews[name], tender) for name in files}
     with Pool() as pool:
         intake = Intake(pool, cache.Cache(folder / cache.FOLDER), tender.parts, progress)
-        read = intake.read(submissions)
+        read, memo = intake.read(submissions), Memo(intake.cache)
         readings = {name: [each for each in read[name] if (name, each.file) not in leaving_out] for name in files}
-        bids = {name: reviews[name].bid(name, readings[name], tender) for name in files}
+        bids = {name: reviews[name].bid(name, readings[name], tender, memo) for name in files}
         bids = _with_quality(bids, readings, intake)
 
     entries = {}

@@ -155,11 +155,6 @@ class Pool:
         return result
 
 
-def collect_seldom() -> None:
-    """Reading makes millions of small objects and few cycles, and by default Python keeps looking for them."""
-    gc.set_threshold(200_000, 10, 10)
-
-
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -175,7 +170,7 @@ def _limit_memory() -> None:
 
 def _serve() -> None:
     _limit_memory()
-    collect_seldom()
+    gc.set_threshold(200_000)  # the default would spend a tenth of the time looking for cycles
     # Libraries print, so the replies get a descriptor of their own.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

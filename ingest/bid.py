@@ -1,10 +1,12 @@
 """The readings of one vendor's files, and people's corrections, joined into a `Bid`."""
 
+import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from functools import cache
+from typing import Any
 
 from domain.bid import Bid, FileReceipt
 from domain.catalogue import Catalogue, built_in
@@ -22,6 +24,8 @@ from ingest.revisions import amends, oldest_first, set_aside
 from ingest.system import assemble, bom_claims, further_claims
 
 DERIVATION_ROUNDS = 4
+
+Caller = Callable[..., Any]  # takes a pure function and its arguments
 
 
 @dataclass(frozen=True)
@@ -44,8 +48,13 @@ def current_files(
 
 
 def build_bid(
-    name: str, readings: Sequence[Reading], tender: Tender | None = None, corrections: Corrections | None = None
+    name: str,
+    readings: Sequence[Reading],
+    tender: Tender | None = None,
+    corrections: Corrections | None = None,
+    call: Caller = operator.call,
 ) -> Bid:
+    """The steps that go through every line are made by way of `call`, which may remember their results."""
     corrections = corrections or Corrections()
     closing = tender.closing_date if tender else None
     catalogue = tender.parts if tender else built_in()
@@ -54,10 +63,10 @@ def build_bid(
     said = _current_statements(current, closing)
     runs = attributed([run for each in current for run in each.measurements], said)
 
-    claims = (*bom.claims, *bom_claims(bom.lines, catalogue), *measured_claims(runs), *said.claims)
+    claims = (*bom.claims, *call(bom_claims, bom.lines, catalogue), *measured_claims(runs), *said.claims)
     resolution = resolve(claims, tender, _amendment_test(current, closing))
     _correct(resolution, corrections.facts)
-    _derive(resolution, bom.lines, said, catalogue, closing, barred=set(corrections.facts))
+    _derive(resolution, bom.lines, said, catalogue, closing, set(corrections.facts), call)
     facts = {key: resolution.facts[key] for key in fact_keys() if key in resolution.facts}
 
     clarifying = {each.receipt.sha256 for each in current if only_clarifies(each, name, current, claims)}
@@ -72,7 +81,7 @@ def build_bid(
         facts=facts,
         suggestions=tuple(claim for claim in resolution.suggestions if claim.key not in facts),
         contradictions=tuple(resolution.contradictions),
-        system=assemble(facts, bom.lines, said, catalogue),
+        system=call(assemble, facts, bom.lines, said, catalogue),
         port_map=said.port_map,
         tests=said.tests,
         passages=said.passages,
@@ -123,11 +132,12 @@ def _derive(
     catalogue: Catalogue,
     closing: date | None,
     barred: set[str],
+    call: Caller,
 ) -> None:
     """Fill missing facts from other facts and the catalogue; one may rest on another, so this goes in rounds."""
     facts = resolution.facts
     for _ in range(DERIVATION_ROUNDS):
-        offered = (*further_claims(facts, lines, said, catalogue), *_validity(facts, closing))
+        offered = (*call(further_claims, facts, lines, said, catalogue), *_validity(facts, closing))
         wanted = [claim for claim in offered if claim.key not in facts and claim.key not in barred]
         resolution.suggestions += [c for c in wanted if c.confidence < SURE and c not in resolution.suggestions]
         sure = [claim for claim in wanted if claim.confidence >= SURE]

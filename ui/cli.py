@@ -1,5 +1,6 @@
 """The `bidproof` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -53,6 +54,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         # A console that lacks a vendor's characters must not stop the command.
         getattr(stream, "reconfigure", dict)(errors="replace")
+    # Bids are millions of small objects with few cycles, which by default Python would keep looking for.
+    gc.set_threshold(200_000)
     try:
         app()
     except KeyboardInterrupt:

@@ -1,6 +1,5 @@
 """Printing to a terminal. Whatever is passed in is shown as text: never as markup or as control codes."""
 
-import json
 import re
 import sys
 import textwrap
@@ -8,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from pydantic_core import to_json
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -49,7 +49,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], right:
 
 
 def print_json(data: object) -> None:
-    print(json.dumps(data, indent=1))
+    print(to_json(data, indent=1, ensure_ascii=True).decode())  # the json module indents ten times slower
 
 
 def print_written(paths: Sequence[Path]) -> None:

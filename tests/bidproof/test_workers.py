@@ -44,3 +44,13 @@ def test_workers_have_telemetry_off(monkeypatch):
         "1",
         "false",
     ]
+
+
+def test_the_worker_aside_is_warmed_up_only_if_there_is_work(tmp_path):
+    def warmed_up(jobs):
+        with Pool() as pool:
+            pool.warm_up_aside(partial(os.chdir, tmp_path))
+            list(pool.run(jobs))
+            return list(pool.aside.run([os.getcwd])) == [(0, str(tmp_path.resolve()))]
+
+    assert (warmed_up([]), warmed_up([int])) == (False, True)
