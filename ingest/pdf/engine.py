@@ -90,8 +90,11 @@ def address(handle: Any) -> int:
 
 
 def _bind(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
-    """A pdfium function on plain addresses, which are hashable and quicker to pass than typed pointers."""
-    return ctypes.CFUNCTYPE(result, *arguments)(ctypes.cast(function, ctypes.c_void_p).value or 0)
+    """A pdfium function on plain addresses, which are hashable and quicker to pass than typed pointers.
+
+    It keeps the interpreter's lock, since the call is shorter than giving that up.
+    """
+    return ctypes.PYFUNCTYPE(result, *arguments)(ctypes.cast(function, ctypes.c_void_p).value or 0)
 
 
 _POINTER, _INT = ctypes.c_void_p, ctypes.c_int

@@ -6,9 +6,8 @@ pdfium is asked about the two ends of each word only; single characters are look
 import ctypes
 import math
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -20,6 +19,7 @@ from ingest.pdf.shapes import Rect, Span
 DIAGONAL = -1
 INVISIBLE_MODES = (3, 7)
 _OUTLINE, _FILL_AND_OUTLINE = 1, 2
+_WIDEST_STRETCH = 15  # of a space in justified text, in font sizes
 
 # pdfium marks a hyphen at the end of a line with U+0002 or U+FFFE, and leaves out the line break after it.
 _WORD = re.compile("[^ \t\r\n\xa0\u2000-\u200a\u3000\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
@@ -46,6 +46,9 @@ class Style(NamedTuple):
     doubtful: bool  # it may be clipped away, or in a layer that is off
 
 
+_Word = tuple[int, int, int, Style]  # its first and last index, text object and style
+
+
 @dataclass(slots=True)
 class Run:
     span: Span
@@ -69,9 +72,7 @@ class _Styles:
         engine.char_matrix(self.text_page, index, engine.FLOAT_SLOTS[0])
         a, b, c, d, x, y = engine.FLOATS[:]
         size = engine.char_font_size(self.text_page, index)
-        quarters = math.atan2(b * size, a * size) * 2 / math.pi
-        turn = round(quarters) % 4 if abs(quarters - round(quarters)) < 0.06 else DIAGONAL
-        size = abs(size * (a * d - b * c)) / (math.hypot(a, b) or 1)
+        turn, size = _direction_and_size(a, b, c, d, size)
         _, across, _, down, _, shift = self.frames[max(turn, 0)]
         font, mode = engine.text_font(item), engine.text_mode(item)
         bold, space = self.fonts.get(font) or self.fonts.setdefault(font, _face(font))
@@ -81,6 +82,13 @@ class _Styles:
         base = across * x + down * y + shift
         bold = bold or mode == _FILL_AND_OUTLINE
         return Style(turn, base, size, bold, space, colour, invisible, unmapped, item in self.doubtful)
+
+
+@lru_cache(maxsize=256)
+def _direction_and_size(a: float, b: float, c: float, d: float, size: float) -> tuple[int, float]:
+    quarters = math.atan2(b * size, a * size) * 2 / math.pi
+    turn = round(quarters) % 4 if abs(quarters - round(quarters)) < 0.06 else DIAGONAL
+    return turn, abs(size * (a * d - b * c)) / (math.hypot(a, b) or 1)
 
 
 def _face(font: int) -> tuple[bool, float]:
@@ -116,11 +124,11 @@ def _characters(text_page: Any, handle: int) -> str:
     return "".join(chr(min(engine.char_code(handle, index), 0x10FFFF)) for index in range(count))
 
 
-def _words(text: str, handle: int, styles: _Styles) -> Iterator[tuple[int, int, int, Style]]:
-    """The first and last index, text object and style of each word, or of each part of one in mixed styles."""
+def _words(text: str, handle: int, styles: _Styles) -> list[_Word]:
+    """Each word, or each part of one in mixed styles."""
     bounds = [match.span() for match in _WORD.finditer(text)]
     items = list(map(engine.char_object, repeat(handle), [first for first, _ in bounds]))
-    known = styles.known
+    known, found = styles.known, list[_Word]()
     for (first, stop), item, following in zip(bounds, items, [*items[1:], None], strict=True):
         if not item:
             continue
@@ -131,9 +139,10 @@ def _words(text: str, handle: int, styles: _Styles) -> Iterator[tuple[int, int, 
                 for index in range(first + 1, stop):
                     other = engine.char_object(handle, index)
                     if other and styles.of(other, index) != style:
-                        yield first, index - 1, item, style
+                        found.append((first, index - 1, item, style))
                         first, item, style = index, other, known[other]
-        yield first, stop - 1, item, style
+        found.append((first, stop - 1, item, style))
+    return found
 
 
 def _boxes(handle: int, indexes: list[int]) -> list[float]:
@@ -149,7 +158,7 @@ class _Words:
 
     def __init__(self, text: str, handle: int, styles: _Styles, depths: dict[int, int]) -> None:
         self.text, self.handle, self.depths = text, handle, depths
-        self.found = found = list(_words(text, handle, styles))
+        self.found = found = _words(text, handle, styles)
         self.heads, tails = _boxes(handle, [word[0] for word in found]), _boxes(handle, [word[1] for word in found])
         self.words = [text[first : last + 1] for first, last, _, _ in found]
         if _ODD.search(text):
@@ -213,7 +222,9 @@ class _Words:
 
     def _follows_one_space(self, at: int) -> bool:
         (_, last, _, before), (first, _, _, style) = self.found[at - 1], self.found[at]
-        return first == last + 2 and before == style and self._follows_space(at)
+        if first != last + 2 or before != style or self.gaps[at] > _WIDEST_STRETCH * style.size:
+            return False
+        return self._follows_space(at)
 
     def _is_space(self, at: int, style: Style) -> bool:
         """Whether a gap parts two words of a phrase, rather than two cells."""

@@ -62,6 +62,8 @@ def _phrases(spans: list[Span], verticals: list[Rule]) -> list[Span]:
 
 def _without_stretch(spans: list[Span], walls: list[float]) -> list[Span]:
     """Join the words of justified text, which stand apart by wide but equal gaps."""
+    if sum([span.text[0].islower() for span in spans]) < 2:
+        return spans
     gaps = [(right.x0 - left.x1) / right.size for left, right in pairwise(spans)]
     joined, first = [], 0
     while first < len(spans):

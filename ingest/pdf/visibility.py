@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -43,6 +43,7 @@ class Sight:
                 self.fills[strip].append(fill._replace(rect=rect))
         strokes = (transform(stroke, matrix) for stroke in graphics.strokes)
         self.strokes = sorted(((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in strokes if x1 - x0 > max(2, y1 - y0))
+        self.heights = [at for at, _, _ in self.strokes]
         self.strikes: set[float] = set()  # heights of the strokes that proved to be no rules
 
     def judged(self) -> Iterator[tuple[Run, str]]:
@@ -81,8 +82,8 @@ class Sight:
 
     def _strokes_through(self, run: Run) -> list[tuple[float, float, float]]:
         span = run.span
-        first = bisect_left(self.strokes, (span.base - 0.48 * span.size,))
-        stop = bisect_left(self.strokes, (span.base - 0.16 * span.size,), first)
+        first = bisect_left(self.heights, span.base - 0.48 * span.size)
+        stop = bisect_left(self.heights, span.base - 0.16 * span.size, first)
         return self.strokes[first:stop]
 
     def _reason(self, run: Run, at: int) -> str:
@@ -150,6 +151,7 @@ def _spread(band: "Image") -> int:
     return max(levels) - min(levels)
 
 
+@lru_cache(maxsize=256)
 def _alike(ink: Colour, ground: Colour) -> bool:
     difference = max(abs(ink[0] - ground[0]), abs(ink[1] - ground[1]), abs(ink[2] - ground[2]))
     return difference * ink[3] < _FAINTEST * 255
