@@ -1,6 +1,7 @@
 """The readings of one vendor's files, and people's corrections, joined into a `Bid`."""
 
 import operator
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -55,7 +56,18 @@ def build_bid(
     call: Caller = operator.call,
 ) -> Bid:
     """The steps that go through every line are made by way of `call`, which may remember their results."""
-    corrections = corrections or Corrections()
+    try:
+        return _joined(name, readings, tender, corrections or Corrections(), call)
+    except Exception as error:
+        # One vendor's odd documents must not stop the others' evaluation. With no facts, nothing of this bid passes.
+        cause = f"The files could not be joined, through a fault in bidproof ({type(error).__name__}: {error})."[:400]
+        receipts = tuple(each.receipt for each in readings)
+        return Bid(name=name, files=receipts, problems=(Problem(file="", message=cause, kind="unread"),))
+
+
+def _joined(
+    name: str, readings: Sequence[Reading], tender: Tender | None, corrections: Corrections, call: Caller
+) -> Bid:
     closing = tender.closing_date if tender else None
     catalogue = tender.parts if tender else built_in()
     current, aside = current_files(readings, closing, corrections.excluded)
@@ -96,13 +108,28 @@ def build_bid(
 
 
 def _current_statements(current: Sequence[Reading], closing: date | None) -> Statements:
-    """Everything said, except a rack schedule or port map that an amendment prints anew."""
+    """Everything said, except a rack schedule or port map that an amendment or the buyer's form gives anew.
+
+    A port map that two files print alike counts once.
+    """
+
+    def prevails(one: Reading, other: Reading) -> bool:
+        return amends(one, other, closing) or (one.is_form and not other.is_form and not amends(other, one, closing))
+
     said = Statements()
     for reading in current:
-        later = [each.statements for each in current if each.stamp.words and amends(each, reading, closing)]
-        reprinted = {name: () for name in ("racks", "port_map") if any(getattr(each, name) for each in later)}
+        later = [each.statements for each in current if each.stamp.words and prevails(each, reading)]
+        reprinted: dict[str, tuple[()]] = {
+            name: () for name in ("racks", "port_map") if any(getattr(each, name) for each in later)
+        }
+        if _links(reading.statements) <= _links(said):
+            reprinted["port_map"] = ()
         said += reading.statements.model_copy(update=reprinted)
     return said
+
+
+def _links(said: Statements) -> Counter[tuple[object, ...]]:
+    return Counter((row.tier, row.count, row.down, row.up) for row in said.port_map)
 
 
 def _amendment_test(current: Sequence[Reading], closing: date | None) -> Callable[[Claim, Claim], bool]:

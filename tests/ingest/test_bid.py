@@ -11,7 +11,7 @@ from domain.catalogue import built_in
 from domain.facts import Claim
 from domain.measurement import Measurement
 from domain.source import Source
-from domain.statements import Passage, Statements
+from domain.statements import Passage, PortMapRow, Statements
 from domain.tender import Tender
 from ingest.bid import build_bid
 from ingest.formats import read_document
@@ -163,3 +163,20 @@ def test_a_log_is_a_measured_fact_only_if_it_is_said_to_be_of_the_offered_system
 def test_a_missing_exchange_rate_is_named():
     bid = bid_of(read("q.csv", quote(300_000).replace("EUR", "GBP")))
     assert ["GBP" in each.message for each in bid.problems if each.kind == "exchange-rate"] == [True]
+
+
+def test_a_port_map_printed_in_two_files_counts_once():
+    def printing(file):
+        rows = [PortMapRow(name=name, tier="leaf", down=16, up=8, source=Source(file=file)) for name in ("L1", "L2")]
+        return saying(file).model_copy(update={"statements": Statements(port_map=rows)})
+
+    assert [row.name for row in bid_of(printing("proposal.pdf"), printing("cabling.xlsx")).port_map] == ["L1", "L2"]
+
+
+def test_a_fault_in_joining_a_bid_is_its_problem_and_leaves_it_no_facts():
+    def broken(*_):
+        raise KeyError("leaf")
+
+    bid = build_bid("Vendor", [saying("a.pdf", {"key": WARRANTY, "value": 5})], TENDER, call=broken)
+    assert (bid.facts, [each.file for each in bid.files]) == ({}, ["a.pdf"])
+    assert "a fault in bidproof (KeyError" in bid.problems[0].message
