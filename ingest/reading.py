@@ -27,6 +27,7 @@ class Reading(Model):
     statements: Statements = Statements()
     measurements: tuple[Measurement, ...] = ()
     problems: tuple[Problem, ...] = ()
+    is_form: bool = False  # the buyer's response workbook or an answer sheet
     addressee: str = ""  # of an answer sheet: the bidder that it was issued to
 
     @property
@@ -96,8 +97,10 @@ def read_content(
         said = attempt("text", lambda: read_statements(document, lines), statements)
         if said is None:
             problems.append(Problem(file=document.file, message=NOT_AN_OFFER))
-            # A request's bill of quantities names no products; a vendor's answer on the same sheet does.
-            quote = quote if any(line.part for line in lines) else None
+            # A request's bill of quantities has no products or prices; a vendor's answer on the same sheet does.
+            if quote and not any(line.part or line.price_state == "priced" for line in lines):
+                asked = tuple(line.model_copy(update={"optional": True}) for line in lines)
+                quote = quote.model_copy(update={"lines": asked})
         else:
             statements = attempt("schedules", lambda: read_schedules(document), statements) + said
         marks = attempt("date", lambda: stamp(document, sent), marks)

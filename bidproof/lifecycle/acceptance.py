@@ -12,7 +12,7 @@ from domain.statements import PromisedTest, TestKind
 from domain.tender import Tender
 from ingest.forms.layout import layout
 from ingest.resolve import requirement
-from rules.words import counted, figure, listed
+from rules.words import clipped, counted, figure, listed
 
 LEAST_DCGM_LEVEL = 3
 _LEVEL = re.compile(r"(?i)(?:\blevel[ -]?|-r ?|--run[ =])([1-4])\b")
@@ -174,7 +174,8 @@ def _witnessed(plan: Plan) -> Iterator[PlannedTest]:
     for kind, (scope, usual) in _WITNESSED.items():
         timed = _checkpoint_mark(plan.tender) if kind == "checkpoint" else ""
         if timed or plan.is_due(kind):
-            yield _test(plan, kind, scope, timed or usual)
+            own = next((clipped(each.pass_mark, 200) for each in plan.promised(kind) if each.pass_mark), "")
+            yield _test(plan, kind, scope, (timed or usual) + (f"; and as the bid says, “{own}”" if own else ""))
 
 
 def _checkpoint_mark(tender: Tender) -> str:

@@ -99,20 +99,15 @@ def sections(revision: Revision) -> list[Section]:
     said += [f"{file} is set aside. {reason}" for file, reason in revision.set_aside.items()]
     found = [Section(f"{listed(revision.files, most=40)}{dated}", [*said, summary(revision)])]
     for kind, heading in _HEADINGS.items():
-        rows = [
-            (
-                each.subject,
-                each.before,
-                each.after,
-                "Yes" if each.substance else "",
-                each.source.where if each.source else "",
-            )
-            for each in revision.changes
-            if each.kind == kind
-        ]
-        if rows:
-            found.append(Section("", (), (heading, "Before", "After", "Of substance", "Where"), rows))
+        headers = (heading, "Before", "After", "Of substance", *(() if kind == "verdict" else ("Where",)))
+        if rows := [_row(each)[: len(headers)] for each in revision.changes if each.kind == kind]:
+            found.append(Section("", (), headers, rows))
     return found
+
+
+def _row(change: Change) -> tuple[str, ...]:
+    where = change.source.where if change.source else ""
+    return change.subject, change.before, change.after, "Yes" if change.substance else "No", where
 
 
 def revision_json(revision: Revision) -> dict[str, object]:

@@ -50,6 +50,12 @@ class Option:
         return FAMILIES[self.design.block.gpu.form]
 
     @property
+    def is_doubtful(self) -> bool:
+        """It rests on a catalogue figure that was not checked against a source."""
+        used = ("memory_gb", "bf16_tflops") if self.design.tender.workload.training else ("memory_gb",)
+        return any(self.design.block.gpu.grade(name) in ("recalled", "planning") for name in used)
+
+    @property
     def training_days(self) -> tuple[float, float, float] | None:
         """At best, by the tender's own figures, and at worst with interruptions."""
         tender, peak = self.design.tender, self.design.block.gpu.bf16_tflops
@@ -118,13 +124,20 @@ def serving_needs(tender: Tender) -> list[tuple[str, ServingNeed]]:
 
 
 def _options(tender: Tender, name: str) -> Iterator[Option]:
-    """Ever fewer GPUs in a server, until the site can host them."""
+    """Ever fewer GPUs in a server, until the site can host them. A small need starts from a small server."""
     if tender.workload.training and not tender.parts.gpus[name].bf16_tflops:
         return
-    for block in blocks_of(tender, name):
+    blocks = blocks_of(tender, name)
+    while blocks[1:] and _is_one_server(_least_option(tender, blocks[1])):
+        del blocks[0]
+    for block in blocks:
         yield (option := _least_option(tender, block))
         if option.unsuited or not option.unhosted:
             return
+
+
+def _is_one_server(option: Option) -> bool:
+    return option.design.blocks == 1 and not option.unsuited
 
 
 def _least_option(tender: Tender, block: Block) -> Option:
@@ -203,10 +216,8 @@ def _family(tender: Tender, options: list[Option]) -> str:
 
 def _preference(option: Option, family: str) -> tuple[object, ...]:
     """The catalogue has no prices, so of the designs that fit, the one that draws least comes first."""
-    gpu = option.design.block.gpu
-    doubtful = gpu.evidence in ("recalled", "planning")
-    apart = option.family != family
-    return bool(option.unsuited), bool(option.unhosted), apart, doubtful, len(option.cautions), option.design.total_kw
+    flaws = bool(option.unsuited), bool(option.unhosted), option.family != family, option.is_doubtful
+    return *flaws, len(option.cautions), option.design.total_kw
 
 
 def expansion(design: Design) -> Design | None:

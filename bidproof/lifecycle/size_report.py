@@ -123,23 +123,18 @@ def each_gpu(sized: Sizing) -> Section:
     ]
     if sized.tender.workload.training:
         notes.append(f"Days of training run from {percent(high)} of peak to {percent(low)} with interruptions.")
-    if any(_is_doubtful(each) for each in sized.options):
+    if any(each.is_doubtful for each in sized.options):
         notes.append("* The catalogue's figures for this GPU were not checked against a source.")
     if sized.unsized:
         notes.append(f"Not sized, as the catalogue lacks a figure: {listed(sized.unsized, most=30)}.")
     return Section("Each GPU", (), headers, [*map(_option_row, sized.options)], headers[2:-1], notes)
 
 
-def _is_doubtful(option: Option) -> bool:
-    gpu = option.design.block.gpu
-    return "recalled" in (gpu.grade("memory_gb"), option.training_days and gpu.grade("bf16_tflops"))
-
-
 def _option_row(option: Option) -> tuple[str, ...]:
     design, days, training = option.design, option.training_days, option.jobs.get("training", 0)
     standing = "Fits" if option.fits else f"{'Unsuited' if option.unsuited else 'Site'}: {lowered(option.obstacle)}"
     return (
-        design.block.gpu_name + "*" * _is_doubtful(option),
+        design.block.gpu_name + "*" * option.is_doubtful,
         option.family,
         figure(design.block.gpu.memory_gb),
         f"{sum(option.jobs.values()) - training or ''}",

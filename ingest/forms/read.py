@@ -37,7 +37,7 @@ class Form:
         if self.quote and rest.lines:
             message = "It lists items both on the form's BOM sheet and on another. Only the BOM sheet is counted."
             problems += (Problem(file=rest.file, message=message, source=rest.lines[0].source),)
-        own = {"stamp": self.stamp, "quote": self.quote or rest.quote, "addressee": self.addressee}
+        own = {"is_form": True, "stamp": self.stamp, "quote": self.quote or rest.quote, "addressee": self.addressee}
         return rest.model_copy(update={**own, "statements": self.statements + rest.statements, "problems": problems})
 
 

@@ -41,7 +41,7 @@ def test_the_form_page_offers_a_workbook_for_each_envelope(small_tender):
 def test_questions_are_those_of_the_chosen_bid(small_tender):
     write(small_tender, {"bids/Birch/proposal.txt": "The price includes a warranty of 5 years."})
     page = drawn(small_tender, "/questions?bid=Birch")
-    assert "Within how many weeks" in text(page) and "Birch letter.docx" in text(page)
+    assert "Within how many weeks" in text(page) and len(page.get("download_button")) == 2
     assert "Within how many weeks" not in text(drawn(small_tender, "/questions?bid=Alder"))
 
 

@@ -92,6 +92,10 @@ def test_fewer_cards_go_in_a_server_where_eight_are_too_many_for_a_rack():
     assert (row(found, "H200 NVL")["servers"], row(found, "H200 NVL")["unhosted"]) == (4, ())
 
 
+def test_a_small_need_gets_a_small_server():
+    assert row(result(workload={"min_gpus": 3}), "L40S")["gpus"] == 4
+
+
 def test_a_site_that_can_host_nothing_says_so():
     found = result(workload={"min_gpus": 512, "min_gpu_memory_gb": 141}, facility={"kw_per_rack": 20, "racks": 2})
     assert not found["site_can_host"]

@@ -6,7 +6,7 @@ import pytest
 
 from bidproof.lifecycle.template import response
 from tests.bidproof.lifecycle import vendor
-from tests.bidproof.lifecycle.tenders import SAMPLE, bid_of, filled, reading, verdicts
+from tests.bidproof.lifecycle.tenders import SAMPLE, bid_of, filled, reading, sample, verdicts
 
 SPELLED = {
     "fabric.technology": "infiniband",
@@ -70,6 +70,30 @@ def test_only_what_a_person_must_judge_is_left_open(bid):
     assert {each.rule for each in left} == {
         code.removeprefix("describe.") for code in vendor.ANSWERS if code.startswith("describe.")
     } - {"exclusion"}
+
+
+def test_it_answers_a_tender_that_asks_for_everything():
+    asked = sample(
+        workload=SAMPLE.workload.model_dump()
+        | {"require_scale_up": True, "require_partitioning": True, "expansion_gpus": 64, "gpu_forms": ["baseboard"]},
+        fabric=SAMPLE.fabric.model_dump() | {"rail_optimised": True, "require_cabling": True, "require_lossless": True},
+        facility=SAMPLE.facility.model_dump()
+        | {"air_kw_per_rack": 25, "max_rack_kg": 900, "feeds": 2, "full_speed_on_feed_loss": True, "max_inlet_c": 27},
+        storage=SAMPLE.storage.model_dump() | {"datasets_tb": 300, "max_checkpoint_write_s": 60},
+        support=SAMPLE.support.model_dump() | {"min_spare_nodes": 1},
+        acceptance={"required_tests": ["inventory", "links", "failure", "workload"]},
+        operations={"min_driver": "570", "min_cuda": "12.9", "min_licence_years": 5, "min_control_nodes": 2},
+    )
+    bid = bid_of({"r.xlsx": vendor.saved(filled(asked=asked))}, asked)
+    assert not [(each.key, each.message) for each in bid.findings if each.verdict == "unknown" and not each.manual]
+
+
+def test_a_port_map_that_the_proposal_prints_again_counts_once(bid):
+    again = "Switch,Role,Downlinks,Uplinks\nLeaf 1,Leaf,16 x 400G,16 x 400G\nLeaf 2,Leaf,16 x 400G,16 x 400G\n"
+    assert reading("ports.csv", again).statements.port_map
+    both = bid_of({"r.xlsx": vendor.saved(filled()), "ports.csv": again})
+    assert sum(row.count for row in both.port_map if row.tier == "leaf") == 2
+    assert verdicts(both) == verdicts(bid)
 
 
 def test_a_blank_form_claims_none_of_the_requirements_that_it_repeats():

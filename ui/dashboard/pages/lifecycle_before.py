@@ -77,6 +77,8 @@ def questions_page(desk: Workspace) -> None:
             show.notice(letters.DISQUALIFIED, "open")
         show.view("lifecycle.questions", asked.questions)
     with sending:
-        parts.download(asked.letter_name, "Read it, and complete what is highlighted.", partial(letters.letter, asked))
-        parts.download(asked.sheet_name, "Send it with the letter.", partial(letters.answer_sheet, asked))
+        parts.download(asked.letter_name, "Complete what is highlighted.", partial(letters.letter, asked), "Letter")
+        parts.download(
+            asked.sheet_name, "Send it with the letter.", partial(letters.answer_sheet, asked), "Answer sheet"
+        )
         show.view("lifecycle.returned", bid.name)

@@ -21,10 +21,10 @@ def sections(found: Iterable[Section]) -> None:
             show.view("parts.aside", note)
 
 
-def download(name: str, about: str, make: Callable[[], bytes]) -> None:
+def download(name: str, about: str, make: Callable[[], bytes], title: str = "") -> None:
     """A file that is made only on the click."""
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        show.view("parts.subheading", name, about)
+        show.view("parts.subheading", title or name, about)
         kind = mimetypes.guess_type(name)[0]
         st.download_button(
             "Download", make, name, kind, on_click="ignore", icon=":material/download:", key=f"get-{name}"
