@@ -65,13 +65,15 @@ def records(
     decisions: Sequence[Decision], names: Mapping[str, str], lapsed: Mapping[int, Lapse], labels: Mapping[int, str]
 ) -> tuple[DecisionRecord, ...]:
     revoked, stands = _revoked(decisions), {each.number for each in standing(decisions)}
+    openings = [each.number for each in decisions if each.kind == "open-envelope"]
 
     def record(decision: Decision) -> DecisionRecord:
         number = decision.number
+        knew_prices = decision.kind == "mark" and number > min(openings, default=number)
         return DecisionRecord(
             decision=decision,
             bid=names.get(decision.bid_id, ""),
-            summary=summary(decision, labels.get(number, "")),
+            summary=summary(decision, labels.get(number, "")) + (", after prices were opened" if knew_prices else ""),
             state="revoked"
             if number in revoked
             else lapsed.get(number, "in-force")
@@ -104,7 +106,7 @@ def summary(decision: Decision, label: str) -> str:
         case "ruling":
             return f"{label or target}: {value if value == 'waived' else f'judged a {value}'}"
         case "mark":
-            return f"Marked {target}: {value} of 100"
+            return f"Marked {target}: {value:g} of 100"
         case "upload":
             return f"Uploaded {value}"
         case "edit":

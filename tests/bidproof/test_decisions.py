@@ -260,6 +260,9 @@ def test_prices_are_not_read_until_opened_and_then_only_of_qualified_bids(small_
     assert desk(small_tender).open_envelopes() == ["Alder"]
     assert bid(small_tender, "Alder").pricing.stated_total == 631_222
     assert known_prices() == ["311111"]
+    desk(small_tender).mark("Alder", "references", 95, "On reflection")
+    marks = [each.summary for each in evaluate(small_tender).decisions if each.decision.kind == "mark"]
+    assert marks == ["Marked references: 80 of 100", "Marked references: 95 of 100, after prices were opened"]
 
 
 def test_prices_in_the_technical_envelope_are_withheld_and_reported(small_tender):

@@ -88,10 +88,11 @@ def test_forms_take_amounts_as_people_write_them_and_name_a_mistake_by_its_title
     box(page, "Tax rate").set_value(0.19)
     box(page, "Longest delivery (weeks)").set_value(None)
     box(page, "Add this to a bid's price").check()
+    box(page, "Buyer's figure (EUR)", 1).set_value("40,000")
     press(page, "Save")
     terms = evaluate(small_tender).tender.commercial
     assert (terms.budget, terms.tax_rate, terms.max_delivery_weeks) == (1_200_000, 0.19, None)
-    assert terms.loadings.warranty and not terms.loadings.optics
+    assert terms.loadings.warranty and terms.loadings.licences.amount == 40_000 and not terms.loadings.optics
 
 
 def test_a_form_does_not_overwrite_what_someone_saved_while_it_was_open(small_tender):

@@ -72,6 +72,9 @@ def _inner(
         entered = section(settings(model), values or {}, tender, *within)
     if is_optional and required:
         is_on = any(entered[name] for name in required)
+    elif is_optional and values is None:
+        # A figure that was typed in must not be lost for want of the tick.
+        is_on |= any(entered[name] for name, each in settings(model).items() if each.default is None)
     return entered if is_on else None
 
 

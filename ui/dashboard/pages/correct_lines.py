@@ -71,7 +71,7 @@ def _grid(desk: Workspace, bid: Bid, shown: tuple[Line, ...]) -> None:
             at.correct_lines(bid.name, {line.id: line_form.changes(line, row) for line, row in rows}, reason)
 
         if forms.submit("Save the changed lines"):
-            forms.attempt(at.person, save, DONE, links.here(grid=""))
+            forms.attempt(at.person, save, DONE, links.here(bid=bid.name, grid=""))
 
 
 def _line(desk: Workspace, bid: Bid, line: Line | None) -> None:

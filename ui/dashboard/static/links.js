@@ -29,7 +29,7 @@ export default function ({ data, setTriggerValue }) {
       if (box.querySelector("img")?.complete === false) continue;
       mark.dataset.seen = "";
       const [inner, outer] = [mark.getBoundingClientRect(), box.getBoundingClientRect()];
-      if (inner.bottom > outer.bottom - 40) box.scrollTop += inner.top - outer.top - outer.height / 3;
+      if (inner.bottom > outer.bottom - 40) box.scrollTop += inner.top - outer.top - outer.height * 0.6;
       const left = mark.querySelector(".mark")?.getBoundingClientRect().left ?? 0;
       if (left > outer.right - 80) box.scrollLeft += left - outer.left - outer.width / 3;
     }
