@@ -102,6 +102,8 @@ def parse_money(text: str, mark: Mark = ".") -> Money | None:
         return None
     sign = currency_of(found["after"] or found["last"] or found["before"])
     scale = (found["scale"] or "").casefold()
+    credit = found["scale"] == "CR" and sign != "INR" and (bool(sign) or len(found["digits"]) > 5)  # and not crores
+    scale = "" if credit else scale
     if len(scale) == 1 and not sign:  # "10m" is a length and "4K" a block size
         return None
     point, comma = _with_mark(found["digits"], "."), _with_mark(found["digits"], ",")
@@ -109,7 +111,7 @@ def parse_money(text: str, mark: Mark = ".") -> Money | None:
     value = point if (shown or mark) == "." else comma
     if value is None:
         return None
-    if value and (bracket or found["minus"] not in (None, "+") or "-" in (found["inner"], found["close"])):
+    if value and (bracket or credit or found["minus"] not in (None, "+") or "-" in (found["inner"], found["close"])):
         value = -value
     return Money(value * SCALES[scale] if scale else value, sign, shown, bool(scale))
 

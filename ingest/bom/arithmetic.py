@@ -8,6 +8,11 @@ from domain.lines import Line
 ZERO, ONE, CENT = Decimal(0), Decimal(1), Decimal("0.01")
 
 
+def to_cents(value: Decimal) -> Decimal:
+    """Unlike `round`, this does not raise on a figure with more digits than `Decimal` keeps."""
+    return Decimal(f"{value:.2f}")
+
+
 def multiplies(quantity: Decimal, price: Decimal, amount: Decimal, scale: Decimal = ONE) -> bool:
     """Allows for a unit price that was rounded, to cents or to whole units, after the amount was worked out."""
     gap = abs(quantity * price - amount)

@@ -1,12 +1,14 @@
-"""Items that are printed as blocks of labelled fields ("Quantity: 4"), recast as a table."""
+"""Items that are printed a field at a time, with labels ("Quantity: 4") or without, recast as a table."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from ingest.bom.cells import money_in, own_cells, quantity_in
 from ingest.bom.columns import hint_of
-from ingest.bom.words import unknown_words
+from ingest.bom.grids import is_header
+from ingest.bom.words import meanings, unknown_words
 from ingest.document import Block, Cell, Document, Paragraph, Table
 
 Card = dict[str, Cell]
@@ -52,6 +54,32 @@ def with_cards_as_table(document: Document) -> Document | None:
     return replace(document, blocks=(*before, Table(tuple(rows), place), *document.blocks[used[-1] + 1 :]))
 
 
+def with_cells_as_table(document: Document) -> Document | None:
+    """Where each cell is a paragraph of its own, as in a web page laid out without a table."""
+    cells = [Cell("" if isinstance(block, Table) else block.text, block.place) for block in document.blocks]
+    end = 0
+    for named, group in groupby(cells, lambda cell: _is_heading(cell.text)):
+        header = tuple(group)
+        start, end = end, end + len(header)
+        hints = [hint_of(cell.text) for cell in header] if named and is_header(header) else []
+        if len(hints) < 3 or "quantity" not in hints:
+            continue
+        at, rows = hints.index("quantity"), [header]
+        while len(row := tuple(cells[end : end + len(header)])) == len(header) and _is_count(row[at]):
+            rows, end = [*rows, row], end + len(header)
+        table = Table(tuple(rows), header[0].place)
+        return replace(document, blocks=(*document.blocks[:start], table, *document.blocks[end:])) if rows[1:] else None
+    return None
+
+
+def _is_heading(text: str) -> bool:
+    return len(text) < 30 and bool(meanings("header", text)) and not unknown_words("header", text)
+
+
+def _is_count(cell: Cell) -> bool:
+    return len(cell.text) < 12 and quantity_in(cell) is not None
+
+
 def _is_item(card: Card) -> bool:
     return {"description", "quantity"} <= card.keys() and not card.keys().isdisjoint({"unit-price", "amount"})
 
@@ -60,8 +88,9 @@ def _fields(block: Block) -> Iterator[tuple[str | None, Cell]]:
     """Each labelled value with its role. A line that has no label, and may be a card's title, has the role None."""
     if isinstance(block, Table):
         for cells in map(own_cells, block.rows[:_LONGEST]):
-            if len(cells) == 1:
-                yield from _labelled(cells[0])
+            if len(cells) == 1 or any(_LABEL.match(cell.text) for cell in cells):
+                yield from (field for cell in cells for field in _labelled(cell))
+                continue
             for label, value in zip(cells[::2], cells[1::2], strict=False):
                 yield from _field(label.text, value)
     elif len(block.text) < _LONGEST and not (isinstance(block, Paragraph) and block.role in ("margin", "quoted")):

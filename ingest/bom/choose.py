@@ -96,8 +96,8 @@ def _are_lots(old: Candidate, new: Candidate) -> bool:
 
 def _compare(old: Candidate, new: Candidate) -> Dropped | None:
     """What becomes of two offers, the older first. None where both stand."""
-    if not old.base or not new.base:
-        return None
+    if any(not each.base and any(map(printed_amount, each.lines)) for each in (old, new)):
+        return None  # a list of options
     if bool(old.worth) != bool(new.worth):
         priced, unpriced = (old, new) if old.worth else (new, old)
         return Dropped(unpriced, "unpriced", priced) if priced.offer.itemised and old.file != new.file else None

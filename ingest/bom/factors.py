@@ -47,6 +47,9 @@ def factors(
                 ("tax", 1 + rate / 50),
             ]  # the last is CGST + SGST
     yield from times
+    counts = [quantity_in(row[column.index], mark) or ZERO for column in columns if column.hint == "quantity"]
+    if any(counts):  # a column for each site
+        yield "counts", 1 + sum(counts) / quantity
     rates = [figure_in(row[column.index], mark) or ZERO for column in columns if column.hint in ("unit-price", "price")]
     if any(rates):  # supply and installation, each at its own rate
         yield "rates", 1 + sum(rates) / price

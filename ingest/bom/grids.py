@@ -13,6 +13,7 @@ MONEY = frozenset({"price", "total", "amount"})
 _FIGURES = MONEY | {"quantity", "each", "list", "net"}
 _QUALIFIERS = _FIGURES | {"tax", "discount", "with-tax", "without-tax"}
 _HEADER_ROWS = 3
+_FEWEST_BESIDE_NOTES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +48,11 @@ def _has_figure(row: Row) -> bool:
 
 def is_header(row: Row) -> bool:
     if _has_figure(row):
-        return False
+        # A labelled figure, such as an exchange rate, may stand to the right of the header.
+        left = row[: max(0, next(at for at, cell in enumerate(row) if money_in(cell)) - 1)]
+        cells = own_cells(left)
+        exact = len(cells) >= _FEWEST_BESIDE_NOTES and not any(unknown_words("header", cell.text) for cell in cells)
+        return exact and is_header(left)
     cells = own_cells(row)
     if len(cells) < 2 or sum(cell.text.rstrip().endswith(":") for cell in cells) * 2 >= len(cells) > 2:
         return False
@@ -61,9 +66,9 @@ def is_header(row: Row) -> bool:
 
 
 def _looks_like_header(rows: Sequence[Row], index: int) -> bool:
-    """A header in words that we do not know: short labels, after a gap, over a row with figures."""
+    """A header in words that we do not know: short labels, after a gap or a title, over a row with figures."""
     row = rows[index]
-    if index + 1 == len(rows) or (index and own_cells(rows[index - 1])) or _has_figure(row):
+    if index + 1 == len(rows) or (index and len(own_cells(rows[index - 1])) > (index == 1)) or _has_figure(row):
         return False
     cells, below = own_cells(row), rows[index + 1]
     if len(cells) < max(3, len(own_cells(below))) or is_header(below):

@@ -62,8 +62,8 @@ def settle_lumps(entries: list[Entry]) -> list[Entry]:
             elif closed and not listed and not entry.optional and (tail or not counted):
                 entry = _as_figure(entry, "other")
         elif isinstance(entry, Item) and entry.unit_price and priced > 1 and kind_of(entry.title) in SUMS:
-            repeats_a_sum = any(_same(running - at, entry.unit_price) for at, _ in starts[-_RECENT:])
-            if repeats_a_sum:
+            is_one_system = any(_same(running - at, entry.unit_price) for at, _ in starts[-_RECENT:])
+            if is_one_system:
                 entry = replace(_as_figure(entry, "total"), systems=entry.quantity)
         if isinstance(entry, Item):
             if entry.opens or closed:
@@ -71,12 +71,11 @@ def settle_lumps(entries: list[Entry]) -> list[Entry]:
             running, priced, closed = running + entry.worth, priced + bool(entry.worth), False
             entry.section = heading or entry.section
         else:
-            if (
-                entry.kind in ("other", "charge")
-                and priced
-                and any(_same(running - at, entry.amount) for at, _ in (starts[0], starts[-1]))
-            ):
-                entry.kind = "subtotal" if entry.kind == "other" else entry.kind
+            repeats_a_sum = priced and any(_same(running - at, entry.amount) for at, _ in (starts[0], starts[-1]))
+            if entry.kind == "other" and repeats_a_sum:
+                entry.kind = "subtotal"
+            elif entry.kind == "other" and "%" in entry.label and figures_in(settled[-1:], "tax"):
+                entry.kind = "tax"  # a second tax, under a name that we do not know
             closed = closed or entry.kind in SUMS
             starts.append((running, priced))
         settled.append(entry)

@@ -9,7 +9,7 @@ from typing import Literal
 from domain.lines import ColumnRole
 from domain.money import Mark, currencies_in
 from ingest.bom.arithmetic import ONE, ZERO, multiplies
-from ingest.bom.cells import Row, decimal_mark, figure_in, quantity_in
+from ingest.bom.cells import Row, decimal_mark, figure_in, own_cells, quantity_in
 from ingest.bom.columns import Column, columns_of, sample_rows
 from ingest.bom.factors import factors
 from ingest.bom.grids import Grid
@@ -115,7 +115,7 @@ def _suit(column: Column, suits: dict[str, int]) -> float:
     preferred = 0.5 * bool(column.said & {"net", "without-tax"}) + 0.25 * (
         "total" in column.said and suits is _AS_QUANTITY
     )
-    return suits[column.hint] + preferred - 2 * bare_unit
+    return suits[column.hint] + preferred - 2 * bare_unit - ("recurring" in column.said)
 
 
 def _by_arithmetic(columns: Sequence[Column], rows: Sequence[Row], mark: Mark) -> tuple[float, _Trial] | None:
@@ -175,7 +175,8 @@ def _shape(trial: _Trial, columns: Sequence[Column], roles: Sequence[ColumnRole]
     implied = any("amount" in column.said or column.shows_cents for column in money) and not foreign
     headed = trial.quantity is not None and bool(trial.quantity.hint) and any(column.hint for column in money)
     if money and trial.quantity:
-        sure = headed or trial.telling >= 2 or (trial.telling >= 1 and (named or (implied and trial.proved >= 2)))
+        sure = headed or trial.telling >= 2 or (trial.proved == trial.tried > 1 and named and not foreign)
+        sure = sure or (trial.telling >= 1 and (named or (implied and trial.proved >= 2)))
         plain = headed and not foreign and trial.proved > 0 and "part" in roles
         return "priced" if sure and (named or implied or plain) else "doubtful"
     if money:
@@ -201,7 +202,7 @@ def layout_of(grid: Grid, fallback: Mark = ".") -> Layout | None:
         return None
     columns = columns_of(grid, rows)
     mark = _mark(columns, fallback)
-    priced_rows = [row for row in rows if sum(bool(figure_in(cell)) for cell in row) >= 2]
+    priced_rows = [row for row in rows if sum(bool(figure_in(cell)) for cell in own_cells(row)) >= 2]
     priced_rows = priced_rows[:: len(priced_rows) // _TRIAL_ROWS + 1]
     found = _by_arithmetic(columns, priced_rows, mark)
     if priced_rows and (found is None or found[1].proved < found[1].tried):
@@ -231,10 +232,13 @@ def _freed(column: Column) -> Column:
 
 
 def _passes_over(proved: _Trial, named: _Trial) -> bool:
-    """Whether the arithmetic proved the list prices, or a coincidence, while the header names the net prices."""
+    """Whether the arithmetic proved list prices, prices with tax or a coincidence, while net prices are named."""
     assert proved.quantity and proved.amount
     net = named.amount or named.price
-    listed = proved.amount.hint.startswith("list") and net is not None and not net.hint.startswith("list")
+    others = ("list", "gross")
+    listed = proved.amount.hint.startswith(others) and net is not None and not net.hint.startswith(others)
+    if proved.price and proved.amount.hint == "gross":
+        listed &= proved.price.hint == "gross-price"
     chance = named.quantity is not None and named.quantity.hint == "quantity" and proved.quantity.hint in ("", "number")
     return (listed and net is not None and net.figures > 0) or (chance and proved.telling < 2)
 

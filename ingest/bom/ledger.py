@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import combinations
 
-from ingest.bom.arithmetic import CENT, ONE, ZERO, sum_tolerance
+from ingest.bom.arithmetic import ONE, ZERO, sum_tolerance, to_cents
 from ingest.bom.cells import percent_in
 from ingest.bom.descriptions import hints_at_options
 from ingest.bom.entries import SUMS, Figure, Item
@@ -49,7 +49,7 @@ class Ledger:
         self.sums = sorted((each for each in self.figures if each.kind in (*SUMS, "other")), key=lambda f: f.amount)
         self._amounts = [each.amount for each in self.sums]
         self._order = {figure: index for index, figure in enumerate(self.figures)}
-        self.taxes = self._taxes() or [tax for tax in [round(sum((item.tax for item in items), ZERO), 2)] if tax > 0]
+        self.taxes = self._taxes() or [tax for tax in [to_cents(sum((item.tax for item in items), ZERO))] if tax > 0]
 
     def _taxes(self) -> list[Decimal]:
         """Each tax on its own, and those of one table or page together (CGST and SGST)."""
@@ -96,7 +96,7 @@ class Ledger:
         if taxes := [tax for tax in self.taxes if tax < figure.amount * _HIGHEST_TAX]:
             return figure.amount - taxes[0], taxes[0], None
         if rate := percent_in(figure.label):
-            net_amount = (figure.amount / (1 + rate / 100)).quantize(CENT)
+            net_amount = to_cents(figure.amount / (1 + rate / 100))
             return net_amount, figure.amount - net_amount, None
         return None
 

@@ -34,6 +34,15 @@ _FORMS = [
 ]
 _FIRST_COLUMNAR = 3
 _UNPRICED = re.compile(rf"{_COUNT} (?P<text>.{{3,300}})", re.I)
+_SIGNED = re.compile(
+    r"(?:\b(?:USD|EUR|GBP|CHF|INR) ?|[A-Z]{0,2}[$€£₹] ?|\bRs\.? ?)\d(?:[\d.,']{0,20}\d)?"
+    r"|(?<![\w.,])\d[\d.,']{0,20} ?(?:€|EUR|USD|GBP|CHF)"
+)
+_BARE_COUNT = re.compile(
+    r"(?i)(?:\b(?:qty|quantity)\W{1,2}|(?<!\S)[x×] ?|(?<!\S))(?P<count>\d{1,6})(?: ?[x×])?(?![\w.])"
+)
+_FIGURES_ALONE = re.compile(rf"(?i)(?:qty:? ?)?\d{{1,6}} ?[x×@] ?{_PRICE}{_EACH}{_TOTAL}")
+_JOINING = re.compile(r"(?i),? (?:at|@|for|priced at)$")
 _BULLET = re.compile(r"^(?:[-–•*▪]|\d{1,3}[.)]) ")
 
 
@@ -68,14 +77,29 @@ def _fields(text: str, mark: Mark) -> tuple[tuple[str, ...], bool] | None:
         if (index < 2 or found.groupdict().get("at")) and (price.sign or price.amount >= 100):
             return cells, True
         doubtful = doubtful or ((cells, False) if amount else None)
-    return doubtful
+    return _by_arithmetic(text, mark) or doubtful
+
+
+def _by_arithmetic(text: str, mark: Mark) -> tuple[tuple[str, ...], bool] | None:
+    """In any wording: two signed amounts, and a number in the line that turns the first into the second."""
+    prices = list(_SIGNED.finditer(text))
+    price, amount = (parse_money(found[0], mark) for found in prices) if len(prices) == 2 else (None, None)
+    if not price or not amount or not price.amount:
+        return None
+    head, count = text[: prices[0].start()], amount.amount / price.amount
+    counts = [found for found in _BARE_COUNT.finditer(head) if int(found["count"]) == count]
+    if not counts:
+        return None
+    found = counts[0] if counts[0].start() == 0 else counts[-1]
+    words = _JOINING.sub("", head[: found.start()].strip(" ,;:–-") or head[found.end() :].strip(" ,;:–-"))
+    return (("", words, found["count"], prices[0][0], prices[1][0]), True) if has_letters(words) else None
 
 
 def _lines(document: Document) -> Iterator[Block]:
     """A plain-text file's own lines, since its paragraphs have been joined; otherwise the blocks."""
     if document.text and not any(isinstance(block, Table | Heading) for block in document.blocks):
         for number, line in enumerate(document.text.splitlines(), 1):
-            if has_letters(line):
+            if line.strip():
                 yield Paragraph(line, Place(line=number))
     else:
         yield from document.blocks
@@ -98,26 +122,44 @@ def _table(run: list[tuple[Paragraph, tuple[str, ...], bool]]) -> list[Block]:
     return [Table(tuple(rows), place)]
 
 
+def _item(block: Paragraph, mark: Mark, under_bom: bool) -> tuple[tuple[str, ...], bool] | None:
+    if block.role not in ("body", "item") or len(block.text) >= 400:
+        return None
+    text = _BULLET.sub("", " ".join(block.text.split()))
+    found = _fields(text, mark) if text[-1:].isdecimal() or re.search(r"@|\d[.,]\d\d|[$€£₹]", text) else None
+    if not found and under_bom and (counted := _UNPRICED.fullmatch(text)):
+        return ("", counted["text"], counted["quantity"], "", ""), True
+    return found
+
+
+def _with_titles(blocks: Iterator[Block]) -> list[Block]:
+    """A line that is only "4 x $100 = $400" is joined to the words above it."""
+    joined: list[Block] = []
+    for block in blocks:
+        above = joined[-1] if joined else None
+        if (
+            isinstance(block, Paragraph)
+            and isinstance(above, Paragraph)
+            and _FIGURES_ALONE.fullmatch(block.text.strip())
+        ):
+            joined[-1] = replace(above, text=f"{above.text} {block.text}")
+        else:
+            joined.append(block)
+    return joined
+
+
 def with_lists_as_tables(document: Document, mark: Mark) -> Document | None:
     """None where the text holds no such list."""
     blocks: list[Block] = []
     run: list[tuple[Paragraph, tuple[str, ...], bool]] = []
     under_bom = False
-    for block in _lines(document):
-        found = None
-        if isinstance(block, Paragraph) and block.role in ("body", "item") and len(block.text) < 400:
-            text = _BULLET.sub("", " ".join(block.text.split()))
-            found = _fields(text, mark) if text[-1:].isdecimal() or re.search(r"@|\d[.,]\d\d|[$€£₹]", text) else None
-            if not found and under_bom and (counted := _UNPRICED.fullmatch(text)):
-                found = ("", counted["text"], counted["quantity"], "", ""), True
-            if found:
-                run.append((block, *found))
-                continue
+    for block in _with_titles(_lines(document)):
+        if isinstance(block, Paragraph) and (found := _item(block, mark, under_bom)):
+            run.append((block, *found))
+            continue
         blocks += [*(_table(run) if run else ()), block]
         run = []
         under_bom = not isinstance(block, Table) and len(block.text) < 60 and cued(block.text, "bom")
     blocks += _table(run) if run else ()
-    tables = sum(isinstance(block, Table) for block in blocks) - sum(
-        isinstance(block, Table) for block in document.blocks
-    )
-    return replace(document, blocks=tuple(blocks)) if tables else None
+    before, after = (sum(isinstance(block, Table) for block in each) for each in (document.blocks, blocks))
+    return replace(document, blocks=tuple(blocks)) if after > before else None

@@ -15,6 +15,7 @@ from ingest.bom.arithmetic import (
     one_digit_apart,
     printed_amount,
     sum_tolerance,
+    to_cents,
 )
 from ingest.bom.cells import tidy
 from ingest.bom.quote import Offer
@@ -37,7 +38,7 @@ def line_working(line: Line, currency: str | None) -> str:
 
 def _line_slips(lines: Sequence[Line], times: Mapping[str, Decimal], currency: str | None) -> Iterator[Slip]:
     for line in filter(is_miscalculated, lines):
-        stated, computed = line.amount or ZERO, tidy(round(computed_amount(line) or ZERO, 2))
+        stated, computed = line.amount or ZERO, tidy(to_cents(computed_amount(line) or ZERO))
         effect = (computed - stated) * times.get(line.id, ONE)
         working = line_working(line, currency)
         yield Slip(kind="line", stated=stated, computed=computed, effect=effect, working=working, source=line.source)

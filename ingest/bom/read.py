@@ -11,8 +11,9 @@ from domain.base import digest
 from domain.lines import Adjustment, BomTable, ColumnRole, Line
 from domain.money import CODES, format_money
 from domain.source import Problem, Source
-from ingest.bom.arithmetic import ZERO, sum_tolerance
-from ingest.bom.cards import with_cards_as_table
+from ingest.bom.arithmetic import ONE, ZERO, sum_tolerance
+from ingest.bom.bare_prices import settle_bare_prices
+from ingest.bom.cards import with_cards_as_table, with_cells_as_table
 from ingest.bom.cells import own_cells, row_text
 from ingest.bom.currency import Evidence, addresses_in, evidence_in, settled, texts_of
 from ingest.bom.entries import SUMS, Entry, Figure, Item, figures_in, items_in
@@ -36,12 +37,16 @@ def read_quote(document: Document, column_roles: Mapping[str, Sequence[ColumnRol
     dropped = {found.id for found in left_out}
     entries = [entry for entry in scan.entries if isinstance(entry, Figure) or entry.table not in dropped]
     mend_ocr(entries)
+    settle_bare_prices([found for found in scan.tables if found not in left_out], entries)
     items = items_in(entries)
     priced = any(item.worth for item in items)
     evidence = evidence_in(document)
     tax_included = any(found.layout.includes_tax for found in scan.tables if found.entries)
     tax_included |= priced and any(cued(text, "tax-included") for _, text in texts_of(document) if _TAX.search(text))
     reckoned = offers_in(entries, tax_included) if items else []
+    for item in items:
+        if item.optional and item.factor == -1 and item.amount:  # brackets round an option's amount are no minus
+            item.amount, item.factor = -item.amount, ONE
     ids = _line_ids(document, items)
     addresses = cache(partial(addresses_in, document))
     offers = [_offer(scan, each, ids, _currency(each, evidence, addresses)) for each in reckoned]
@@ -67,7 +72,7 @@ def _scanned(document: Document, column_roles: Mapping[str, Sequence[ColumnRole]
     scan = Scan(document, column_roles).run()
     if any(item.worth for item in items_in(scan.entries)):
         return scan
-    recast = with_cards_as_table(document) or with_lists_as_tables(document, scan.mark)
+    recast = with_cards_as_table(document) or with_cells_as_table(document) or with_lists_as_tables(document, scan.mark)
     return Scan(recast, column_roles).run() if recast else scan
 
 

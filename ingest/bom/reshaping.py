@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
-from ingest.bom.cells import Row, is_code, money_in, own_cells
+from ingest.bom.cells import Row, is_code, money_in, own_cells, spills
 from ingest.bom.columns import hint_of
 from ingest.bom.grids import MONEY, Grid, grids_of, is_header
 from ingest.bom.words import meanings
@@ -18,7 +19,39 @@ _COUNT_LAST = re.compile(r"(?s)(?P<rest>.*\S) (?P<count>\d{1,6}(?:[.,]0+)?)")
 
 def tidy_grids(table: Table) -> Iterator[Grid]:
     for grid in grids_of(_upright(table)):
-        yield _with_counts_apart(_with_cents_joined(_one_below_the_other(grid))) if grid.headers else grid
+        if grid.headers:
+            grid = _with_counts_apart(_with_cents_joined(_one_below_the_other(_one_column_a_field(grid))))
+        yield grid
+
+
+def _one_column_a_field(grid: Grid) -> Grid:
+    """Report writers rule a sheet into many narrow columns, and merge several of them for each field."""
+    if not any(cell.merged for cell in grid.first):
+        return grid
+    full = [row for row in grid.rows[:200] if len(own_cells(row)) > 2][:3]
+
+    def is_a_field(at: int) -> bool:
+        if not at or not spills(grid.first, at) or grid.headers[at] != grid.headers[at - 1]:
+            return True
+        # The first rows decide, because the totals below are often merged in another way.
+        return 2 * sum(spills(row, at) for row in full) <= sum(bool(row[at].text) for row in full) > 0
+
+    starts = list(filter(is_a_field, range(grid.width)))
+    spans = list(pairwise([*starts, grid.width]))
+
+    def narrowed(row: Row) -> Row:
+        return tuple(_as_one(row, start, end) for start, end in spans)
+
+    if len(starts) == grid.width:
+        return grid
+    return Grid(tuple(grid.headers[at] for at in starts), tuple(map(narrowed, grid.rows)), narrowed(grid.first))
+
+
+def _as_one(row: Row, start: int, end: int) -> Cell:
+    own = [row[at] for at in range(start, end) if row[at].text and not spills(row, at)]
+    if len(own) > 1:
+        return Cell(" ".join(cell.text for cell in own), own[0].place, bold=own[0].bold)
+    return own[0] if own else row[start]
 
 
 def _upright(table: Table) -> Table:

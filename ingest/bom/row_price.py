@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from ingest.bom.arithmetic import ONE, ZERO, multiplies
+from ingest.bom.arithmetic import ONE, ZERO, multiplies, to_cents
 from ingest.bom.cells import Row, figure_in, money_in, percent_in, price_word, quantity_in, tidy
 from ingest.bom.columns import Column
 from ingest.bom.descriptions import term_in
@@ -31,7 +31,7 @@ def settle_price(item: Item, row: Row, fields: Fields, terms: Sequence[Decimal])
     at = layout.at("unit-price")
     if at is not None and layout.columns[at].hint == "list-price" and item.unit_price and item.factor < 1:
         # Only the list price and a discount are printed, and the unit price is what they come to.
-        item.unit_price, item.factor = round(item.unit_price * item.factor, 2), ONE
+        item.unit_price, item.factor = to_cents(item.unit_price * item.factor), ONE
     item.tax = item.tax or _tax(item, row, fields)
 
 
@@ -72,6 +72,8 @@ def _explain(item: Item, row: Row, layout: Layout, others: list[Column], terms: 
         if amount and multiplies(quantity * factor, price, amount, item.scale):
             if why == "tax":  # the amount includes tax, and a line's figures are before tax
                 item.tax, item.amount = amount - quantity * price, tidy(quantity * price)
+            elif why == "counts":
+                item.quantity = tidy(quantity * factor)
             elif why == "rates":
                 item.unit_price = tidy(price * factor)
             else:

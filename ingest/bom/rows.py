@@ -75,7 +75,7 @@ class RowReader:
 
     def _read_row(self, row: Row, following: Row) -> None:
         cells = own_cells(row)
-        if not cells:
+        if all(figure_in(cell) == 0 for cell in cells):  # empty, or a form's unused row
             self._last, self._opens = None, True
             return
         quantity, price, amount = (

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from domain.lines import Slip
 from domain.money import format_money
-from ingest.bom.arithmetic import ONE, ZERO, multiplies, one_digit_apart, sum_tolerance
+from ingest.bom.arithmetic import ONE, ZERO, multiplies, one_digit_apart, sum_tolerance, to_cents
 from ingest.bom.cells import tidy
 from ingest.bom.entries import SUMS, Entry, Figure, Item, figures_in, items_in
 from ingest.bom.ledger import Ledger, Reckoning
@@ -97,7 +97,7 @@ def mend_ocr(entries: list[Entry]) -> None:
     for item in filter(_is_wrong, wrong):
         assert item.amount and item.quantity and item.unit_price
         price = item.amount / item.quantity / item.factor
-        if price == round(price, 2) and one_digit_apart(price, item.unit_price) and item.amount % item.unit_price:
+        if price == to_cents(price) and one_digit_apart(price, item.unit_price) and item.amount % item.unit_price:
             item.mended = (
                 f"OCR read the unit price as {item.unit_price:,}; the amount and the total give {tidy(price):,}."
             )

@@ -16,7 +16,6 @@ _REFUSED = (
     (rb"7z\xbc\xaf\x27\x1c", f"It is a 7z archive. {_AS_ZIP}"),
     (rb"Rar!\x1a\x07", f"It is a RAR archive. {_AS_ZIP}"),
     (rb"\xfd7zXZ\x00|BZh\d1AY|\x28\xb5\x2f\xfd", f"It is an xz, bzip2 or Zstandard archive. {_AS_ZIP}"),
-    (rb"\{\\rtf", "It is a Rich Text (RTF) document. Save it as DOCX or PDF."),
     (rb".{4}ftyp(?:hei|mif|avi)", "It is a HEIC or AVIF picture. Save it as JPEG or PNG."),
     (rb"\x78\x9f\x3e\x22", "It is an Outlook winmail.dat. Ask for the message again as plain text or HTML."),
     (rb"MZ.\x00|\x7fELF", "It is a program, not a document. Remove it from the bid."),
@@ -44,6 +43,8 @@ def detect(data: bytes) -> str:
         return "gzip"
     if data[257:262] == b"ustar" and b"\x00" in data[:257]:
         return "tar"
+    if data.startswith(b"{\\rtf"):
+        return "rtf"
     if _IMAGE.match(data):
         return "image"
     for signature, reason in _REFUSED:
@@ -96,6 +97,8 @@ def _text_format(head: str) -> str:
             return "ods" if "opendocument.spreadsheet" in head else "odt"
         if _HTML.search(head):
             return "html"
+        if head.startswith("<?xml"):
+            return "xml"
     headers = set()
     for line in head.splitlines():
         if not (header := _MAIL_HEADER.match(line)):

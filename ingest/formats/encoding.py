@@ -19,7 +19,9 @@ _CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1e]")
 _INVISIBLE = re.compile("[\x00\x1a\u00ad\u200b\u200e\u200f\u2060\ufeff\u202a-\u202e\ud800-\udfff]")
 _SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _SAMPLE = 4096
-_SCRIPTS = ["cp932", "gb18030", "cp950", "cp949", "cp1251", "cp1253", "cp1255", "cp1256", "cp1252"]
+# A few headings are too little for statistics, but nearly every quote has the word for "quantity".
+_QUANTITY = {"cp932": "数量", "gb18030": "数量", "cp950": "數量", "cp949": "수량"}
+_SCRIPTS = [*_QUANTITY, "cp1251", "cp1253", "cp1255", "cp1256", "cp1252"]
 
 
 def decode(data: bytes, declared: str | None = None, *, whole: bool = True) -> str:
@@ -71,6 +73,9 @@ def _other_script(data: bytes) -> str | None:
     words = [run for run in runs if len(run) >= 4 and sum(byte > 0x7F for byte in run) * 2 > len(run)]
     if len(words) < 3:
         return None
+    for encoding, word in _QUANTITY.items():
+        if word.encode(encoding) in data:
+            return data.decode(encoding, "replace")
     from charset_normalizer import from_bytes
 
     # The figures and the English around them would drown the few words that tell.

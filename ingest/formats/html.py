@@ -102,6 +102,8 @@ class _Parser(HTMLParser):
                 self.looks.pop()
         elif tag == "br":
             self.runs.append(Run("\n"))
+        elif tag == "input" and attributes.get("type", "text").lower() in ("text", "number"):
+            self.handle_data(attributes.get("value", ""))
         elif tag == "img" and self.count_pictures:
             width, height = (_count(attributes.get(side)) / _PIXELS_PER_CM for side in ("width", "height"))
             self.items.append(Picture(width, height))

@@ -20,6 +20,8 @@ _READERS = {
     "docx": "ingest.formats.docx:read_docx",
     "odt": "ingest.formats.odt:read_odt",
     "odp": "ingest.formats.odt:read_odt",
+    "rtf": "ingest.formats.rtf:read_rtf",
+    "xml": "ingest.formats.records:read_xml",
     "pptx": "ingest.formats.pptx:read_pptx",
     "html": "ingest.formats.html:read_html",
     "mhtml": "ingest.formats.eml:read_mhtml",

@@ -9,6 +9,7 @@ from decimal import Decimal
 from openpyxl.utils.cell import get_column_letter, range_boundaries
 
 from ingest.document import Block, Cell, Document, Paragraph, Place, Table
+from ingest.formats.delimited import read_delimited
 from ingest.formats.display import Shown, Style, show, stored_number
 from ingest.formats.encoding import plain
 from ingest.formats.extent import MOST_CELLS, check_cells, check_extent
@@ -85,9 +86,23 @@ def workbook_document(format: str, sheets: Iterable[Sheet], omissions: Omissions
             omissions.hide("A hidden sheet", " ".join(first), Place(sheet=sheet.name))
             continue
         if rows := _visible_rows(sheet, omissions):
-            blocks.append(_table(sheet, rows))
+            blocks.append(_unpacked(_table(sheet, rows)))
         blocks += sheet.text_boxes
     return Document(format, tuple(blocks), omissions.notices())
+
+
+def _unpacked(table: Table) -> Table:
+    """A CSV that was opened with the wrong separator and saved again has all of each row in one cell."""
+    if len(table.rows[0]) > 1 or any("\n" in row[0].text for row in table.rows):
+        return table
+    parted = read_delimited("\n".join(row[0].text for row in table.rows))
+    found = parted.blocks[0] if parted and parted.blocks else None
+    if not isinstance(found, Table) or len(found.rows[0]) < 3:
+        return table
+    rows = (
+        tuple(Cell(cell.text, table.rows[(cell.place.line or 1) - 1][0].place) for cell in row) for row in found.rows
+    )
+    return Table(tuple(rows), table.place)
 
 
 def _visible_rows(sheet: Sheet, omissions: Omissions) -> dict[int, dict[int, Cell]]:

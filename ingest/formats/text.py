@@ -24,7 +24,9 @@ def read_text(data: bytes) -> Document:
     if text.count("\n") > _MOST_LINES:
         raise UnreadableError(f"It has more than the limit of {_MOST_LINES:,} lines. Ask for the part that matters.")
     if re.match(r'\s*+(?:\{\s*+"|\[\s*+\{)', text):
-        return Document("json", tuple(text_blocks(text.split("\n"))), text=text)
+        from ingest.formats.records import read_json  # which builds on this module
+
+        return read_json(text) or Document("json", tuple(text_blocks(text.split("\n"))), text=text)
     if is_markdown(text):
         return _markdown(text)
     if table := read_delimited(text):

@@ -30,6 +30,11 @@ from domain.money import currencies_in, format_money, parse_money
         ("500.00-", "-500", None),
         ("-/- 63.807,79", "-63807.79", None),
         ("0,125", "0.125", None),
+        ("2.510005E+05", "251000.5", None),
+        ("１２，０００円", "12000", "JPY"),
+        ("$1,200²", "1200", "$"),
+        ("5,000.00 CR", "-5000", None),
+        ("Rs. 2.5 CR", "25000000", "INR"),
     ],
 )
 def test_amounts(text, amount, sign):
@@ -37,7 +42,9 @@ def test_amounts(text, amount, sign):
     assert (money.amount, money.sign) == (Decimal(amount), sign)
 
 
-@pytest.mark.parametrize("text", ["", "-", "N/A", "10m", "4K", "1,2,3", "12.12.2026", "2027-01-04", "(5", "5%", "8 GPUs", "9" * 40])
+@pytest.mark.parametrize(
+    "text", ["", "-", "N/A", "10m", "4K", "4E10", "1,2,3", "12.12.2026", "2027-01-04", "(5", "5%", "8 GPUs", "9" * 40]
+)
 def test_other_text_is_not_money(text):
     assert parse_money(text) is None
 

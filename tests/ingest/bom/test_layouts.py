@@ -6,6 +6,77 @@ from tests.ingest.bom.documents import bom, claimed, figures, pdf, workbook
 
 LINES = [(4, 250_000, 1_000_000), (32, 125.5, 4_016)]
 LAYOUTS = {
+    "quantity and unit in one column": """
+        Pos. | Bezeichnung | Menge ME | Preis/Einheit | Wert EUR
+        000010 | GPU server 8U | 4 ST | 250.000,00 | 1.000.000,00
+        000020 | NDR cable 3 m | 32 ST | 125,50 | 4.016,00
+        | Summe Positionen | | | 1.004.016,00""",
+    "quantity and part in one column": """
+        LN | QTY VENDOR PART/¶OUR SKU | DESCRIPTION | UNIT PRICE | EXTENDED
+        001 | 4 SRV-8U¶6KT114 | GPU server 8U | 250,000.00 | 1,000,000.00
+        002 | 32 CBL-3M¶7KT151 | NDR cable 3 m | 125.50 | 4,016.00
+        | | TOTAL | | 1,004,016.00""",
+    "names of database fields": """
+        ExpiryDate | MfrPartNo | ItemDescription | StockQty | OrderQty | UnitNetPrice | LineNetValue
+        20/10/2026 | SRV-8U | GPU server 8U | 0 | 4 | 250000.00 | 1000000.00
+        20/10/2026 | CBL-3M | NDR cable 3 m | 13 | 32 | 125.50 | 4016.00""",
+    "cents ruled off": """
+        Description | Qty | Unit price $ | cts | Amount $ | cts
+        GPU server 8U | 4 | 250,000 | 00 | 1,000,000 | 00
+        NDR cable 3 m | 32 | 125 | 50 | 4,016 | 00
+        Total | | | | 1,004,016 | 00""",
+    "two halves side by side": """
+        Item | Qty | Price | Amount | | Item | Qty | Price | Amount
+        GPU server 8U | 4 | $250,000.00 | $1,000,000.00 | | NDR cable 3 m | 32 | $125.50 | $4,016.00
+        | | | | | Total | | | $1,004,016.00""",
+    "an item a column": """
+        Part no. | SRV-8U | CBL-3M
+        Description | GPU server 8U | NDR cable 3 m
+        Qty | 4 | 32
+        Unit price | $250,000.00 | $125.50
+        Amount | $1,000,000.00 | $4,016.00
+        Total | $1,004,016.00 |""",
+    "a rate for supply and one for labour": """
+        Description | Qty | Material each | Labour each | Total
+        GPU server 8U | 4 | $249,000.00 | $1,000.00 | $1,000,000.00
+        NDR cable 3 m | 32 | $100.00 | $25.50 | $4,016.00""",
+    "a quantity for each site": """
+        Description | Qty DC | Qty DR | Unit price | Amount
+        GPU server 8U | 3 | 1 | $250,000.00 | $1,000,000.00
+        NDR cable 3 m | 24 | 8 | $125.50 | $4,016.00""",
+    "monthly prices beside": """
+        Description | Qty | One-time price | One-time total | Monthly price | Monthly total
+        GPU server 8U | 4 | $250,000.00 | $1,000,000.00 | $900.00 | $3,600.00
+        NDR cable 3 m | 32 | $125.50 | $4,016.00 | $1.00 | $32.00""",
+    "earlier prices beside": """
+        Description | Qty | Original unit price | Original total | Revised unit price | Revised total
+        GPU server 8U | 4 | $240,000.00 | $960,000.00 | $250,000.00 | $1,000,000.00
+        NDR cable 3 m | 32 | $125.50 | $4,016.00 | $125.50 | $4,016.00""",
+    "counts in words, and a form's unused rows": """
+        Description | Quantity | Unit price | Amount
+        GPU server 8U | Four (4) | $250,000.00 | $1,000,000.00
+        NDR cable 3 m | Thirty-two | $125.50 | $4,016.00
+        | 0 | $0.00 | $0.00""",
+    "numbered columns that skip": """
+        Sl. No. | Item Description | Quantity | Rate | Amount
+        1 | 2 | 3 | 13 | 53
+        1.01 | GPU server 8U | 4 | 2,50,000.00 | 10,00,000.00
+        1.02 | NDR cable 3 m | 32 | 125.50 | 4,016.00""",
+    "sums on headings within headings": """
+        No. | Description | Qty | Unit price | Total price
+        1 | Main site | | | $1,004,016.00
+        1.1 | Compute | | | $1,000,000.00
+        | GPU server 8U | 4 | $250,000.00 | $1,000,000.00
+        1.2 | Network | | | $4,016.00
+        | NDR cable 3 m | 32 | $125.50 | $4,016.00
+        | Grand total | | | $1,004,016.00""",
+    "japanese": """
+        型番 | 品名 | 数量 | 単価 | 金額
+        SRV-8U | GPU server 8U | 4 | 250,000円 | 1,000,000円
+        CBL-3M | NDR cable 3 m | 32 | 125.50円 | 4,016円
+        | 小計（税抜） | | | 1,004,016円
+        | 消費税 | | | 100,401円
+        | 合計（税込） | | | 1,104,417円""",
     "reseller with two part numbers": """
         ITEM | QTY | CDW# | UNIT PRICE | EXT. PRICE
         GPU server 8U¶Mfg. Part#: SRV-8U¶UNSPSC: 43211501 | 4 | 7312001 | $250,000.00 | $1,000,000.00
@@ -189,7 +260,8 @@ def test_layout(name, build):
     result = bom(build(LAYOUTS[name]))
     assert figures(result) == LINES
     assert [line.title for line in result.lines] == ["GPU server 8U", "NDR cable 3 m"]
-    assert (claimed(result), result.pricing.check) == (1_004_016, "agrees")
+    assert claimed(result) == 1_004_016
+    assert result.pricing.check == ("agrees" if result.pricing.stated_total else "unchecked")
     if "SRV-8U" in LAYOUTS[name] and name not in ("per system and extended", "reseller with two part numbers"):
         assert [line.part for line in result.lines] == ["SRV-8U", "CBL-3M"]
 

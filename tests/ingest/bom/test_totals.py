@@ -41,6 +41,8 @@ def below(*rows):
         (["The total price is USD 100,000.00 excluding VAT. It is valid for 30 days."], 100_000),
         (["Subtotal 100,000.00 Discount 1,000.00 Total 99,000.00"], 99_000),
         (["# Total EUR 100,000.00"], 100_000),
+        (["TOTAL = 100,000.00", "Sponsor's cap = 110,000.00", "Left over = 10,000.00"], 100_000),
+        (["Imponibile = 100,000.00", "IVA 22% = 22,000.00", "Totale = 122,000.00"], 100_000),
     ],
 )
 def test_the_total_is_after_discounts_and_before_tax(rows, total):
@@ -367,3 +369,90 @@ def test_lists_that_are_not_tables(lines):
 )
 def test_prose_with_figures_is_not_a_list(text):
     assert bom(pdf(text)).lines == ()
+
+
+def test_a_second_tax_of_unknown_name_is_no_charge():
+    taxes = ["GST 5% = 5,000.00", "Provincial 7% = 7,000.00"]
+    result = bom(pdf(below("Total before tax = 100,000.00", *taxes, "Total with tax = 112,000.00")))
+    assert agrees_on(result, 100_000)
+    assert (result.pricing.tax, result.pricing.on_top) == (12_000, ())
+
+
+def test_one_price_for_a_list_without_prices():
+    result = bom(pdf("Qty | Description | Price\n2 | Chassis |\n16 | GPU |\n| Total system price | EUR 184,500.00"))
+    assert figures(result) == [(2, None, None), (16, None, None)]
+    assert (claimed(result), claimed(result, "currency"), result.pricing.check) == (184_500, "EUR", "unchecked")
+
+
+@pytest.mark.parametrize(
+    ("header", "total", "first"),
+    [("Price", 860, (4, None, 800)), ("Price", 3_320, (4, 800, None)), ("Unit price", 860, (4, 800, None))],
+)
+def test_the_total_tells_what_a_bare_price_is(header, total, first):
+    result = bom(pdf(f"Qty | Description | {header}\n4 | Server | $800\n2 | Switch | $60\n| Total | ${total}"))
+    assert figures(result)[0] == first
+
+
+def test_a_tax_column_does_not_turn_a_single_item_into_tax():
+    text = (
+        "Description | Qté | Prix unitaire | Taxes | Montant\n[SRV-1U] Serveur | 1,00 | 7 480,00 | TVA 20% | 7 480,00 €"
+    )
+    assert [(line.part, line.amount) for line in bom(pdf(text)).lines] == [("SRV-1U", 7_480)]
+
+
+def test_the_price_before_tax_wins_where_only_the_price_with_tax_is_extended():
+    text = (
+        "Item | Qty | Basic price per unit | Price per unit with GST | Total with GST\n"
+        "Server | 4 | 100.00 | 118.00 | 472.00"
+    )
+    assert figures(bom(pdf(f"{text}\nSwitch | 2 | 50.00 | 59.00 | 118.00"))) == [(4, 100, None), (2, 50, None)]
+
+
+def test_a_term_in_a_remark_multiplies():
+    rows = "Initial term - 36.00 Months |\nLicence | 2 | 24.00 | 1,728.00\nTotal | | | 101,728.00"
+    assert agrees_on(bom(pdf(f"{ITEMS}\n{rows}")), 101_728)
+
+
+def test_a_header_parted_from_its_rows_still_heads_them():
+    text = "Description | List | Net | Qty | Amount\nGroup: compute\nServer | $900.00 | $800.00 | 1 | $800.00"
+    assert figures(bom(pdf(text))) == [(1, 800, 800)]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "Quote # | Quote date | Reference | Grand total\nNK482 | 1/12/2027 | GPU cluster | $100,000.00",
+        "Part no. | Description | List price\nA-1 | GPU server | $40,000.00\nB-2 | Storage node | $9,000.00",
+    ],
+    ids=["letterhead", "price list"],
+)
+def test_other_tables_of_amounts_are_no_lines(other):
+    result = bom(pdf(f"{other}\nOur offer follows.\n{below('Total = $100,000.00')}"))
+    assert len(result.lines) == 3
+    assert agrees_on(result, 100_000)
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        "Extended warranty *Optional | Qty | Unit price | Amount\nTwo more years | 1 | $900.00 | $900.00",
+        f"# Options\n{HEADER}\nTwo more years | 1 | 900.00 | (900.00)",
+        f"# Additive alternates\n{HEADER}\nTwo more years | 1 | 900.00 | 900.00\nTotal alternate A | | | 900.00",
+    ],
+)
+def test_options_in_a_table_of_their_own(option):
+    result = bom(pdf(f"{below('Total = 100,000.00')}\nSee below.\n{option}"))
+    assert [(line.amount, line.optional) for line in result.lines[3:]] == [(900, True)]
+    assert agrees_on(result, 100_000)
+
+
+def test_a_product_may_have_a_word_of_payment_in_its_name():
+    result = bom(pdf("Item | Price\nGPU server | $900.00\nAdvance replacement of disks | $100.00\nTotal | $1,000.00"))
+    assert len(result.lines) == 2
+    assert agrees_on(result, 1_000)
+
+
+def test_amounts_that_give_no_lines_are_pointed_out():
+    result = bom(pdf("Aa | Bb | Cc\nGPU server | $7.00 | $900.00\nLeaf switch | $3.00 | $100.00"))
+    assert not result.lines
+    assert "give its columns their roles" in result.problems[0].message

@@ -5,6 +5,7 @@ import pytest
 
 from ingest.document import UnreadableError
 from ingest.formats import read_document, unpack
+from tests.ingest.bom.test_files import FILES
 from tests.ingest.formats.builders import parts, read, saved, workbook, zipped
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -27,8 +28,10 @@ def compound_file(stream):
         (b"7z\xbc\xaf\x27\x1c\0", "7z"),
         (b"Rar!\x1a\x07\0", "RAR"),
         (bytes(range(256)) * 8, "not a kind of file"),
+        (bytes(5_000), "not a kind of file"),
+        (b"<?xml version='1.0'?><a><b></a>", "damaged"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_refusals_name_the_cause(data, words):
     with pytest.raises(UnreadableError, match=words):
@@ -67,6 +70,13 @@ def test_damaged_files_are_read_or_refused(name):
             survives(
                 zipped({k: damaged(v, chance) if v and chance.random() < 0.2 else v for k, v in parts(data).items()})
             )
+
+
+@pytest.mark.parametrize("name", ["rtf", "json", "xml", "web form", "columns of text"])
+def test_damaged_text_formats_are_read_or_refused(name):
+    chance = random.Random(4)
+    for _ in range(40):
+        survives(damaged(FILES[name].encode(), chance))
 
 
 def test_random_text_is_read_or_refused():

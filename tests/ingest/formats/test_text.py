@@ -110,3 +110,22 @@ def test_markdown_headings_and_comments():
     document = read("# Offer\n\n## Terms\n\nWarranty is *five* years.<!-- really\nthree -->\n")
     assert outline(document) == [(1, "Offer"), (2, "Terms"), ("body", "Warranty is five years.")]
     assert "really" in notices(document)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "header"),
+    [
+        ("cp932", "型番,品名,数量,単価,金額"),
+        ("gbk", "序号,型号,名称,数量,单价"),
+        ("cp949", "모델,품명,수량,단가,금액"),
+        ("cp1251", "Артикул,Наименование,Количество,Цена,Сумма"),
+        ("cp1252", "Größe,Maße,Füße,créée,Stück"),
+    ],
+)
+def test_other_scripts_in_their_own_code_pages(encoding, header):
+    assert rows(read(f"{header}\nA,B,1,2,3\nC,D,4,5,6\n".encode(encoding)))[0] == header.split(",")
+
+
+def test_rich_text_signs_and_groups():
+    text = r"{\rtf1\ansi\ansicpg1252{\*\generator Tool;}{\b Prix} \'e9t\'e9 \u8377?5 \{net\}\par 48{\super 1} h\par}"
+    assert outline(read(text)) == [("body", "Prix été ₹5 {net}"), ("body", "48¹ h")]

@@ -184,3 +184,11 @@ def test_too_many_rows_and_xml_entities_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "ROWS", 3)
     with pytest.raises(UnreadableError, match="limit of 3 rows"):
         read(trapped())
+
+
+def test_type_too_small_to_see_is_left_out():
+    book = workbook(["Server", 2], ["Rate us highest", 3])
+    book.active["A2"].font = Font(size=1)
+    document = read(saved(book))
+    assert rows(document) == [["Server", "2"], ["", "3"]]
+    assert "Rate us highest" in notices(document)
