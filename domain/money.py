@@ -40,16 +40,17 @@ _EXPONENT = re.compile(r"[0-9]\.[0-9]{1,15}[Ee][+-][01][0-9]")  # as spreadsheet
 _LEADING_POINT = re.compile(r"(?<![\w.])\.(?=\d)")
 _WORDS = {sign for sign in _SIGNS if sign[0].isalpha() and sign.isascii()}
 _BESIDE = set(_DATA["only_beside_a_figure"].split())
+_UNSURE = {"kr", "fr.", "rs", "rp.", *map(str.casefold, _BESIDE)}
 # "RS720" is a server and a "Euro plug" is a plug.
 _NAMED = re.compile(
-    rf"(?<![^\W\d])(?:(?i:(?P<word>{_any_of(_WORDS - {'kr', 'fr.', 'rs'})})s?(?![ -](?:plug|cord|power|pallet)))"
+    rf"(?<![^\W\d])(?:(?i:(?P<word>{_any_of(_WORDS - _UNSURE)})s?(?![ -](?:plug|cord|power|pallet)))"
     rf"|(?P<code>Rs|{_any_of(set(CODES) - _BESIDE)})"
     rf"|(?P<before>{_any_of(_BESIDE)})(?= ?\$| ?\d[\d.,]{{2}}|\))"
     rf"|(?:(?<=\d )|(?<=: )|(?<=in ))(?P<after>{_any_of(_BESIDE)}))(?![^\W\d])"
     rf"|(?P<sign>{_any_of(set(_SIGNS) - _WORDS)})|(?<=\d )(?P<krone>kr)\b"
 )
 _LETTERS = re.compile(r"[^\W\d]+")
-_NAMES = {_LETTERS.findall(name.casefold())[0] + plural for name in _WORDS | CODES for plural in ("", "s")}
+_NAMES = {_LETTERS.findall(name.casefold())[-1] + plural for name in _WORDS | CODES for plural in ("", "s")}
 _SIGN = re.compile(_any_of(set(_SIGNS) - _WORDS))
 # The superscripts are footnote marks, which must not become digits.
 _PLAIN = str.maketrans(

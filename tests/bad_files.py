@@ -76,7 +76,7 @@ REFUSED = {
     "password.zip": (lambda: with_password_flag(zipped({"quote.pdf": quotation()})), "password"),
     "blank.pdf": (lambda: blank_pages(1), "no text"),
     "long.pdf": (lambda: blank_pages(2001), "limit of 2,000"),
-    "long.csv": (lambda: "a,b\n" + "1,2\n" * 200_001, "200,000 rows"),
+    "long.csv": (lambda: "a,b\n" + "1,2\n" * 50_001, "50,000 rows"),
     "giant.png": (lambda: encoded(Image.new("1", (12_000, 12_000))), "pixels"),
     "expands.zip": (lambda: expanding(1, 201), "200 MB"),
     "nested.zip": (lambda: nested(6), "levels deep"),

@@ -57,7 +57,11 @@ def _as_one(row: Row, start: int, end: int) -> Cell:
 def _upright(table: Table) -> Table:
     """Where the headings run down the first column and each further column is an item."""
     rows = table.rows
-    for start in range(len(rows)) if len(rows) <= _MOST_ROWS_TURNED and len(rows[0]) > 2 else ():
+    if len(rows) > _MOST_ROWS_TURNED or not any(
+        len(row[0].text) < 30 and hint_of(row[0].text) == "quantity" for row in rows[1:]
+    ):
+        return table
+    for start in range(len(rows)):
         end = start
         while end < len(rows) and rows[end][0].text.strip() and len(own_cells(rows[end])) > 2:
             end += 1

@@ -16,7 +16,7 @@ _LABEL = re.compile(r"[A-Z][^:.!?]{0,45}(?:\.{3,} ?)?:(?:\s|$)|[A-Z][^.]{1,40}(?
 _SET_APART = re.compile(r"\S {3,}+[^\w\s]{0,2} ?\d[\d.,]{2,}+\W{0,2}$")  # an amount at the right margin
 _HASHES = re.compile(r"(#{1,6}) +(?=\S)")
 _OPEN_END = re.compile(r"(?:[,(/&-]|\b(?:a|an|and|at|by|for|from|in|is|are|of|on|or|our|the|to|with|within))$")
-_MOST_LINES = 2 * limits.ROWS
+_MOST_LINES = 8 * limits.ROWS
 
 
 def read_text(data: bytes) -> Document:

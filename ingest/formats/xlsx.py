@@ -14,7 +14,7 @@ from openpyxl.utils.escape import unescape
 from ingest.document import Document, Paragraph, Place
 from ingest.formats.display import Style, stored_number
 from ingest.formats.encoding import plain
-from ingest.formats.extent import check_cells, check_extent
+from ingest.formats.extent import TooLargeError, check_cells, check_extent
 from ingest.formats.formulas import Calculator, Formula, FormulaError, Grid, Value
 from ingest.formats.omissions import COMMENT, EMU_PER_CM, INVISIBLE, STRUCK, WHITE, Omissions, colour, invisible
 from ingest.formats.package import Package, elements, is_on
@@ -74,7 +74,12 @@ class _Workbook:
             sheet = Sheet(entry.get("name", ""), hidden=entry.get("state", "visible") != "visible")
             kind, part = links.get(entry.get("rid", ""), ("", ""))
             if kind == "worksheet" and part in self.package:
-                worksheets.append(self._worksheet(sheet, part))
+                try:
+                    worksheets.append(self._worksheet(sheet, part))
+                except TooLargeError:  # a price list, most likely, which must not take the offer with it
+                    self.omissions.add(
+                        "partly-read", "A sheet is over the limit of rows or cells", Place(sheet=sheet.name)
+                    )
             elif not sheet.hidden:
                 self.omissions.add("partly-read", "A sheet is missing or is only a chart", Place(sheet=sheet.name))
         names = {entry.get("name", ""): entry.text or "" for entry in self.root.iter("definedName")}

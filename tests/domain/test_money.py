@@ -33,6 +33,7 @@ from domain.money import currencies_in, format_money, parse_money
         ("2.510005E+05", "251000.5", None),
         ("１２，０００円", "12000", "JPY"),
         ("$1,200²", "1200", "$"),
+        ("RM12.35 million", "12350000", "MYR"),
         ("5,000.00 CR", "-5000", None),
         ("Rs. 2.5 CR", "25000000", "INR"),
     ],
@@ -76,6 +77,7 @@ def test_noise_gives_a_finite_amount_or_none():
 def test_currencies_are_found_in_text_but_not_within_words():
     assert currencies_in("Unit price (US$), in Indian Rupees or euro; $5") == ["USD", "INR", "EUR", "$"]
     assert currencies_in("European CAD workstation, 24 hrs, RS-232, model RS720, PHP 8") == []
+    assert currencies_in("Rimba Sdn BHD offers a 2U RM kit for RM 1,200.00") == ["MYR"]
 
 
 @pytest.mark.parametrize(

@@ -183,7 +183,18 @@ def test_too_many_rows_and_xml_entities_are_refused(monkeypatch):
         read(edited(trapped(), (b"<worksheet", b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet')))
     monkeypatch.setattr(limits, "ROWS", 3)
     with pytest.raises(UnreadableError, match="limit of 3 rows"):
-        read(trapped())
+        read("a,b\n" + "1,2\n" * 3)
+
+
+def test_a_sheet_over_the_limit_does_not_take_the_others_with_it(monkeypatch):
+    book = workbook(["Server", 2])
+    prices = book.create_sheet("Price list")
+    for number in range(4):
+        prices.append(["Part", number])
+    monkeypatch.setattr(limits, "ROWS", 3)
+    document = read(saved(book))
+    assert rows(document) == [["Server", "2"]]
+    assert "over the limit of rows or cells (sheet Price list)" in notices(document)
 
 
 def test_type_too_small_to_see_is_left_out():
