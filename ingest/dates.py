@@ -10,7 +10,7 @@ from typing import NamedTuple
 from domain.base import knowledge
 
 _DATE = re.compile(
-    r"\b(?:(?P<year>20\d\d)-(?P<month>\d\d)-(?P<day>\d\d)"
+    r"\b(?:(?P<year>20\d\d)[./-](?P<month>\d\d?)[./-](?P<day>\d\d?)"
     r"|(?P<first>\d\d?)(?P<mark>[./-])(?P<second>\d\d?)(?P=mark)(?P<late_year>20\d\d|\d\d)(?!\d)"
     r"|(?P<named_day>\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:of )?(?P<name>[^\W\d]{3,9})[.,]?"
     r"(?: (?=20)|-)(?P<named_year>(?:20)?\d\d)\b"

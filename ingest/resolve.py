@@ -15,6 +15,7 @@ from domain.tender import Tender
 EVEN = 0.08
 # A claim less sure than this may be a fact, but it neither overrules nor contradicts a plainer one.
 FIRM = 0.75
+NEARLY = 0.51  # just above what a reader gives a figure that it has reason to doubt
 ROUNDING = 0.03
 # One document may give several of these, for parts of the order or kinds of fault. The longest counts.
 STAGED = ("commercial.delivery_weeks", "support.replacement_hours")
@@ -41,10 +42,13 @@ def resolve(claims: Iterable[Claim], tender: Tender | None, replaces: Replaces) 
     for key, offered in by_key.items():
         offered.sort(key=lambda claim: (-_standing(claim), -claim.confidence))
         sure = [claim for claim in offered if claim.confidence >= SURE]
+        if doubt := _possible_change(offered, sure, replaces):
+            note = f"{doubt.source.file if doubt.source else 'A later file'} may change this."
+            offered, sure = [doubt, *(_doubted(claim, note) for claim in sure)], []
         if not sure:
             resolution.suggestions += _distinct(offered)[:MOST_SUGGESTIONS]
             continue
-        current = _without_exceeded_echoes(_not_replaced(sure, replaces), tender)
+        current = _not_replaced(sure, replaces)
         kept = _pick(current)
         rivals = [claim for claim in _distinct(offered) if not agree(claim, kept)]
         resolution.facts[key] = Fact(**dict(kept), rivals=tuple(rivals[:MOST_RIVALS]))
@@ -85,36 +89,17 @@ def _is_as_asked(claim: Claim, tender: Tender | None) -> bool:
     return is_figure and math.isclose(float(str(asked)), _magnitude(claim), rel_tol=0.001)
 
 
-def _without_exceeded_echoes(claims: list[Claim], tender: Tender | None) -> list[Claim]:
-    """Where one file gives the tender's own figure and a better one, the first is the requirement that it beats."""
-    sign = {"higher": 1, "lower": -1}.get(fact_keys()[claims[0].key].better or "", 0)
-    firm = _distinct([claim for claim in claims if claim.confidence >= FIRM and claim.origin == "prose"])
-
-    def is_exceeded(claim: Claim) -> bool:
-        # A stage that comes sooner does not beat the last one, unless the two stand side by side.
-        rivals = [other for other in firm if _same_file(claim, other)]
-        rivals = [other for other in rivals if claim.key not in STAGED or _same_row(claim, other)]
-        return any(sign * (_magnitude(other) - _magnitude(claim)) > 0 for other in rivals)
-
-    if fact_keys()[claims[0].key].type != "number":
-        return claims
-    return [
-        each for each in claims if not (each.origin == "prose" and _is_as_asked(each, tender) and is_exceeded(each))
-    ]
-
-
 def _same_file(one: Claim, other: Claim) -> bool:
     return bool(one.source and other.source and one.source.file == other.source.file)
-
-
-def _same_row(one: Claim, other: Claim) -> bool:
-    return bool(one.source and other.source and one.source.text == other.source.text and " | " in one.source.text)
 
 
 def _doubt_an_echo(claim: Claim, tender: Tender | None) -> Claim:
     if not (claim.may_echo and _is_as_asked(claim, tender)):
         return claim
-    note = "This is the tender's own figure, and nothing shows that the vendor offers it."
+    return _doubted(claim, "This is the tender's own figure, and nothing shows that the vendor offers it.")
+
+
+def _doubted(claim: Claim, note: str) -> Claim:
     return claim.model_copy(update={"confidence": min(claim.confidence, SURE - 0.1), "note": note})
 
 
@@ -129,9 +114,19 @@ def _standing(claim: Claim) -> int:
     return {"form": 3, "bom": 2, "prose": 1}.get(claim.origin, 0)
 
 
+def _possible_change(claims: Sequence[Claim], sure: Sequence[Claim], replaces: Replaces) -> Claim | None:
+    """An amendment's figure that was nearly understood. What it may replace must not stand as if nothing had come."""
+    if not sure or fact_keys()[sure[0].key].type != "number" or any(claim.origin != "prose" for claim in sure):
+        return None
+    near = (claim for claim in claims if NEARLY <= claim.confidence < SURE and not agree(claim, sure[0]))
+    return next((claim for claim in near if all(replaces(claim, old) for old in sure)), None)
+
+
 def _not_replaced(claims: list[Claim], replaces: Replaces) -> list[Claim]:
     # Words do not change a count or a log: a vendor who adds servers sends a new BOM.
-    one_each = list({(claim.source and claim.source.file, claim.origin): claim for claim in claims}.values())
+    # Nor does a bare "$" in a letter change whose dollar it is.
+    changing = [claim for claim in claims if claim.key != "commercial.currency" or claim.confidence >= FIRM]
+    one_each = list({(claim.source and claim.source.file, claim.origin): claim for claim in changing}.values())
     current = [
         claim
         for claim in claims

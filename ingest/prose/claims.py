@@ -20,11 +20,11 @@ from ingest.prose.targets import targets, value_for
 PLAIN, OF_A_LINE, PASSING, DOUBTFUL = 0.85, 0.76, 0.72, 0.5
 WORTH_SUGGESTING = 0.25
 # What the rules' view adds to the classifier's log-odds for a fact.
-VOTES = {"sure": 2.5, "unsure": 0.5, "silent": -0.5, "against": -2.0}
+VOTES = {"sure": 2.0, "unsure": 0.5, "silent": -0.5, "against": -2.0}
 # A long document has a hundred figures for each fact, so one reader alone must be much surer.
-VOTES_AT_LENGTH = {"sure": 2.5, "unsure": 0.5, "silent": -1.5, "against": -3.5}
+VOTES_AT_LENGTH = {"sure": 2.0, "unsure": 0.5, "silent": -1.5, "against": -3.5}
 # The classifier has seen few tables, and a label says more than a sentence does.
-LABELLED_VOTE = 2.5
+LABELLED_VOTE = 3.0
 MOST_FIGURES = 24  # of one sentence; more is a table that was not recognised
 
 
@@ -39,6 +39,7 @@ class Found(NamedTuple):
     note: str = ""
     may_echo: bool = False
     derived: bool = False
+    chance: float = 1.0  # by the classifier alone
 
 
 def found_in(sentence: Sentence, short: bool, month_first: bool | None = None) -> Iterator[Found]:
@@ -103,7 +104,7 @@ def _weighed(sentence: Sentence, figure: Figure, short: bool) -> Iterator[Found]
     if "_measured_" in key and not names_a_tool(sentence):
         confidence, agreed = min(confidence, DOUBTFUL), agreed._replace(note=UNPROVEN)
     if confidence >= SURE:
-        yield Found(key, agreed.value, confidence, sentence, figure, "", may_echo)
+        yield Found(key, agreed.value, confidence, sentence, figure, "", may_echo, chance=chances[key])
     elif confidence >= WORTH_SUGGESTING:
         note = agreed.note or "The wording leaves it open whether this is what is offered."
         yield Found(key, agreed.value, confidence, sentence, figure, note, may_echo)

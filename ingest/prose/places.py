@@ -13,14 +13,12 @@ _LONGEST_TOWN = 3  # words
 def places(words: Sequence[str], known: Sequence[Cue]) -> list[Cue]:
     """`known` are the names of `data/places.toml` that the words hold. "Lyon, France" is one place."""
     found: list[Cue] = []
-    for start, end, code, _ in sorted([*known, *_small_towns(words, known)]):
-        name, following = words[end - 1], [*words[end : end + 2], "", ""]
+    for start, end, code, _ in sorted([*known, *_states(words, known), *_small_towns(words, known)]):
+        name, following = words[end - 1], [*words[end : end + 1], ""]
         if not name[0].isupper() or (len(name) == 2 and not name.isupper()):
             continue
         if holds([following[0].lower()], "not_a_place") or holds([words[start - 1].lower()], "title"):
             continue
-        if following[0] == "," and following[1].isupper() and holds([following[1].lower()], "us_state"):
-            code, end = "US", end + 2
         if found and _qualifies(words, found[-1], Cue(start, end, code)):
             start = found.pop().start
         found.append(Cue(start, end, code))
@@ -33,7 +31,25 @@ def _qualifies(words: Sequence[str], place: Cue, name: Cue) -> bool:
         return False
     is_region = " ".join(words[name.start : name.end]).lower() in vocabulary()["words"]["regions"]
     has_namesakes = words[place.start].lower() in vocabulary()["words"]["shared_city_names"].split()
-    return name.name == place.name or (is_region and has_namesakes)
+    return name.name == place.name or (is_region and has_namesakes) or words[name.start] in _state_names()
+
+
+def _states(words: Sequence[str], known: Sequence[Cue]) -> Iterator[Cue]:
+    """The TX of "Roanoke, TX", but not the IN of "Pune, IN"."""
+    for at, word in enumerate(words):
+        country = _state_names().get(word) if at else None
+        town = at - 1 - (words[at - 1] == ",")
+        if not country or town < 0 or not words[town].istitle() or (country != "AU" and town == at - 1):
+            continue
+        before = next((cue.name for cue in known if cue.end == town + 1), country)
+        is_own_code = before == word or (before, word) == ("AU", "WA")
+        if not is_own_code and not any(cue.start == at for cue in known):
+            yield Cue(at, at + 1, country)
+
+
+@cache
+def _state_names() -> dict[str, str]:
+    return {name: code for code, names in vocabulary()["words"]["states"].items() for name in names.split()}
 
 
 def _small_towns(words: Sequence[str], known: Sequence[Cue]) -> Iterator[Cue]:

@@ -7,7 +7,9 @@ from itertools import groupby
 from domain.facts import SURE, fact_keys
 from ingest.prose.claims import DOUBTFUL, OF_A_LINE, PASSING, PLAIN, Found
 from ingest.prose.derive import derived, number, with_kinds_added
-from ingest.prose.words import holds
+from ingest.prose.sentence import Sentence
+from ingest.prose.stance import stance
+from ingest.resolve import STAGED
 
 CORRECTED = 0.99
 WARRANTY, DELIVERY, DRAW = "support.warranty_years", "commercial.delivery_weeks", "compute.node_max_kw"
@@ -69,11 +71,12 @@ def _settle(key: str, claims: list[Found]) -> list[Found]:
         claims = [_doubted(each, reason) if SURE <= each.confidence <= OF_A_LINE else each for each in claims]
         sure = _sure(claims)
     if key in _MAY_CONTRADICT:
-        return claims
+        claims = claims if key in STAGED else _one_to_a_sentence(claims)
+        return [each._replace(may_echo=True) if _may_be_beaten(each, claims) else each for each in claims]
     votes = Counter(each.value for each in sure)
     usual = max(sure, key=lambda each: (votes[each.value], each.confidence))
-    if list(votes.values()).count(votes[usual.value]) > 1:
-        usual = usual._replace(confidence=PASSING)
+    if list(votes.values()).count(votes[usual.value]) > 1 and key != "commercial.payment_terms":
+        return [_doubted(each, "The bid gives another figure just as often.") for each in claims]
     return _only(usual, claims, "The bid more often gives another figure.")
 
 
@@ -87,6 +90,24 @@ def _stages(claims: list[Found]) -> list[Found]:
         )
 
     return [each._replace(confidence=PLAIN) if goes_on(each) else each for each in claims]
+
+
+def _one_to_a_sentence(claims: list[Found]) -> list[Found]:
+    """A sentence does not contradict itself: of two figures in it, one is something else."""
+    best: dict[Sentence, float] = {}
+    for each in _sure(claims):
+        best[each.sentence] = max(best.get(each.sentence, 0), each.chance)
+    reason = "Another figure of the sentence is likelier."
+    return [_doubted(each, reason) if each.chance < best.get(each.sentence, 0) else each for each in claims]
+
+
+def _may_be_beaten(found: Found, claims: list[Found]) -> bool:
+    """Whether it could be a requirement that a rival figure answers. Of stages, only one in its own row could."""
+    if found.figure is None or found.derived or stance(found.sentence, found.figure):
+        return False
+    rivals = (each for each in claims if each.confidence > OF_A_LINE and each.value != found.value)
+    row = found.sentence.quote if found.sentence.form == "cell" else None
+    return any(found.key not in STAGED or each.sentence.quote == row for each in rivals)
 
 
 def _corrects(found: Found) -> bool:
@@ -164,10 +185,8 @@ def _is_extension(term: Found) -> bool:
         return False
     if sentence.before(figure) in (["+"], ["plus"]):
         return True
-    cues = [
-        cue for cue in sentence.beside(figure, "extension", gap=2) if not holds(sentence.between(cue, figure), "copula")
-    ]
-    return any(not sentence.rivals_between(cue, figure) and sentence.after(cue) != ["to"] for cue in cues)
+    cues = [cue for cue in sentence.beside(figure, "extension", gap=2) if not sentence.rivals_between(cue, figure)]
+    return any((cue.start < figure.start or cue.name == "noun") and sentence.after(cue) != ["to"] for cue in cues)
 
 
 def _lengthens(term: Found) -> bool:

@@ -16,6 +16,8 @@ def stance(sentence: Sentence, figure: Figure) -> str:
         return "required"
     if _is_replaced(sentence, figure):
         return "old"
+    if _is_threshold(sentence, figure):
+        return "required"
     before, after = _from_before(sentence, figure), _from_after(sentence, figure)
     if after and (after != "offer" or before in ("", "we")):
         return after
@@ -64,6 +66,14 @@ def _is_replaced(sentence: Sentence, figure: Figure) -> bool:
     if between[-1:] not in (["to"], ["auf"], ["naar"], ["as"]) or between[-2:] == ["up", "to"] or len(between) > 9:
         return False
     return _from_before(sentence, later) not in ASIDE and _from_after(sentence, later) not in ASIDE
+
+
+def _is_threshold(sentence: Sentence, figure: Figure) -> bool:
+    """The first figure of "Usable capacity (minimum 800 TB): 912 TB"."""
+    later = next((other for other in sentence.of_kind(figure.kind) if other.start >= figure.end), None)
+    if later is None or not holds(sentence.before(figure, 2), "limit"):
+        return False
+    return "(" in sentence.before(figure, 3) and sentence.between(figure, later)[:2] in ([")", ":"], [")", "-"], [")"])
 
 
 def _from_before(sentence: Sentence, figure: Figure) -> str:

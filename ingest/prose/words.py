@@ -48,6 +48,7 @@ _REWRITES = [
         ("unit", r"(?i)\bunits of (?:rack )?(?:height|space)\b", "rack units"),
         ("quarter", r"(?i)\bthree[- ]quarters of an?\b", "0.75"),
         ("quarter", r"(?i)\b(?:a|one)[- ]quarter of an?\b", "0.25"),
+        (" x", r"(?<!PCIe)(?<!Gen\d) x(\d\d?)\b", r" x \1"),
         ("pair", r"(?i)\ba pair of\b", "2"),
         ("single", r"(?i)\b(?:a|one) single\b(?![- ](?:port|node|server|rack|namespace))", "1"),
         ("th year", r"(?i)\b\d(?:st|nd|rd|th) (?:and|&|to) (\d)th years?\b", r"years 1 to \1"),

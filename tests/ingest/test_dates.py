@@ -9,6 +9,7 @@ from ingest.dates import dates_in, writes_month_first
     ("text", "readings"),
     [
         ("2027-03-04", [date(2027, 3, 4)]),
+        ("2027/03/04", [date(2027, 3, 4)]),
         ("04.03.2027", [date(2027, 3, 4)]),
         ("04/03/27", [date(2027, 3, 4), date(2027, 4, 3)]),
         ("03/24/2027", [date(2027, 3, 24)]),

@@ -11,8 +11,8 @@ TENDER = Tender(name="T", country="DE", currency="EUR", acceptance={"min_burn_in
 BURN_IN, DELIVERY, TOTAL = "acceptance.burn_in_hours", "commercial.delivery_weeks", "commercial.total"
 
 
-def claim(key, value, file="a", confidence=0.85, origin="prose"):
-    return Claim(key=key, value=value, source=Source(file=file), confidence=confidence, origin=origin)
+def claim(key, value, file="a", confidence=0.85, **more):
+    return Claim(key=key, value=value, source=Source(file=file), confidence=confidence, **more)
 
 
 def resolved(*claims):
@@ -25,8 +25,8 @@ def resolved(*claims):
         pytest.param([claim(BURN_IN, 96), claim(BURN_IN, 48)], 48, [96], id="the weaker promise"),
         pytest.param([claim(BURN_IN, 96), claim(BURN_IN, 48, confidence=0.72)], 96, [], id="the plainer words"),
         pytest.param([claim(BURN_IN, 48), claim(BURN_IN, 96, "amendment")], 96, [], id="the amendment"),
-        pytest.param([claim(BURN_IN, 72), claim(BURN_IN, 96)], 96, [], id="the figure that beats the tender's"),
-        pytest.param([claim(BURN_IN, 72), claim(BURN_IN, 24)], 24, [72], id="the figure that falls short of it"),
+        pytest.param([claim(BURN_IN, 72, may_echo=True), claim(BURN_IN, 96)], 96, [], id="the answer to an echo"),
+        pytest.param([claim(BURN_IN, 72), claim(BURN_IN, 24)], 24, [72], id="less than was asked"),
         pytest.param([claim(DELIVERY, 6), claim(DELIVERY, 18)], 18, [], id="the last of a file's deliveries"),
         pytest.param([claim(DELIVERY, 6), claim(DELIVERY, 18, "b")], 18, [6], id="two files' deliveries"),
         pytest.param(
@@ -51,6 +51,16 @@ def test_a_port_that_is_split_in_two_is_no_contradiction(speed, contradictions):
     ports, rate = "fabric.ports_per_node", "fabric.port_gbit_s"
     counted = claim(ports, 16, origin="bom"), claim(rate, 400, origin="bom")
     assert len(resolved(*counted, claim(ports, 8), claim(rate, speed)).contradictions) == contradictions
+
+
+def test_an_amendment_that_is_nearly_understood_leaves_the_old_figure_in_doubt():
+    resolution = resolved(claim(DELIVERY, 12), claim(DELIVERY, 20, "amendment", confidence=0.6))
+    assert (resolution.facts, [each.value for each in resolution.suggestions]) == ({}, [20, 12])
+
+
+def test_a_bare_sign_in_an_amendment_leaves_the_currency():
+    key = "commercial.currency"
+    assert resolved(claim(key, "AUD", origin="bom"), claim(key, "USD", "amendment", 0.72)).facts[key].value == "AUD"
 
 
 def test_doubtful_claims_are_suggested_once_each_and_the_likeliest_first():

@@ -40,7 +40,7 @@ def readings(sentence: Sentence, figure: Figure) -> list[Reading]:
     """What the figure would be, if it is the offer's."""
     if figure.kind == "count":
         count = counted(sentence, figure)
-        if count is None or has_part_in_use(sentence, count):
+        if count is None or has_part_in_use(sentence, count) or sentence.beside(figure, "rig", "elsewhere"):
             return []
         return [*servers.count(sentence, count), *fabric.count(sentence, count)]
     reading = _OF_FIGURES[figure.kind](sentence, figure)

@@ -23,13 +23,15 @@ class Count(NamedTuple):
 
 
 def counted(sentence: Sentence, figure: Figure) -> Count | None:
+    if sentence.words[max(figure.start - 1, 0) : figure.end] in (["each", "1"], ["every", "1"]):
+        return None
     if not figure.value.is_integer() or not 1 <= figure.value <= LARGEST_COUNT or figure.low:
         return None
     thing = head(sentence, figure)
     name, per = _labelled(sentence, figure)
     labelled = bool(name) and (thing.name == name if thing else _ends_there(sentence, figure))
     if not (thing or labelled):
-        thing = _role(sentence, figure)
+        thing = _role(sentence, figure) or _understood(sentence, figure)
     if not (thing or labelled) and (whole := _whole(sentence, figure)):
         return whole._replace(figure=figure, number=int(figure.value), thing=None, labelled=True)
     if thing and not labelled:
@@ -73,6 +75,21 @@ def _whole(sentence: Sentence, figure: Figure) -> Count | None:
 def _ends_there(sentence: Sentence, figure: Figure) -> bool:
     """Not the 4 of "Servers: 4 in each rack"."""
     return sentence.word(figure.end) not in ("in", "of") or sentence.word(figure.end + 1) in ("them", "total", "all")
+
+
+def _understood(sentence: Sentence, figure: Figure) -> Cue | None:
+    """The thing that was named before: "ConnectX-7 x 8", "H200s, eight to a server", "from twelve nodes to nine"."""
+    earlier = [cue._replace(name="gpu") for cue in sentence.cues("model")]
+    earlier += [*sentence.cues("product"), *sentence.cues("thing", "gpu", "port", "server", "leaf", "spine")]
+    earlier = sorted(cue for cue in earlier if cue.end <= figure.start)
+    is_per_server = _per_after(sentence, figure.end) == "server"
+    if is_per_server and holds(sentence.after(figure), "ends_name"):
+        earlier = [cue for cue in earlier if cue.name in ("gpu", "port")]
+    elif sentence.before(figure) == ["x"]:
+        earlier += [Cue(each.start, each.end, "port") for each in sentence.of_kind("speed") if each.end < figure.start]
+    elif not (sentence.before(figure) == ["to"] and sentence.has("change") and "from" in sentence.words):
+        return None
+    return Cue(figure.end, figure.end, earlier[-1].name) if earlier else None
 
 
 def _role(sentence: Sentence, figure: Figure) -> Cue | None:
@@ -155,8 +172,10 @@ def _labelled(sentence: Sentence, figure: Figure) -> tuple[str, str]:
     if not (label := _label(sentence, figure)):
         return _announced(sentence, figure), ""
     holder, end = label
-    if holder.words[:end] in (["per", "server"], ["per", "node"]) and sentence.about("model"):
+    if sentence.about("model", back=2) and holder.words[:end] in (["per", "server"], ["per", "node"]):
         return "gpu", "server"
+    if holder.word(0) in ("quantity", "qty") and end <= 2 and any(each.has("model") for each in sentence.earlier(2)):
+        return "gpu", ""
     things = [cue for cue in holder.cues("thing") if cue.end <= end and end - cue.start <= 9]
     own = Sentence(" ".join(holder.cased[max(end - 9, 0) : end]), holder.place)
     if not things or own.has("power") or own.has("capacity") or own.names("duration", "warranty", "delivery"):
@@ -222,7 +241,7 @@ def _per_after(sentence: Sentence, end: int) -> str:
             continue
         between = sentence.words[end : cue.start]
         interrupted = any(end <= each.start < cue.start for each in sentence.of_kind("count"))
-        is_article = between[-1:] == ["a"] and between[-2:-1] not in ([], ["to"])
+        is_article = between[-1:] == ["a"] and between[-2:-1] not in ([], ["to"]) and between != ["in", "a"]
         if not (interrupted or is_article or "and" in between or HARD_BREAKS.intersection(between)):
             return cue.name
     return ""

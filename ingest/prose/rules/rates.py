@@ -18,7 +18,7 @@ def rate(sentence: Sentence, figure: Figure) -> Reading | None:
     evidence = _evidence(sentence, figure)
     if evidence == "elsewhere":
         return None
-    if is_of_one_unit(sentence, figure):
+    if is_of_one_unit(sentence, figure) or sentence.has("capacity", "local"):
         return SOMETHING_ELSE
     if evidence == "unproven":
         return reading_of(f"storage.{pick.name}_measured_gb_s", figure, False, UNPROVEN)

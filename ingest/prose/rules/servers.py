@@ -106,7 +106,7 @@ def _servers(sentence: Sentence, count: Count) -> Iterator[Reading]:
         if number - spares.number in counts:
             return
     near_gpus = any(map(_speaks_of_gpus, filter(None, (sentence.previous, sentence.following, sentence.lead))))
-    offered = sentence.has("stance", "offer") or sentence.has("supply")
+    offered = sentence.has("stance", "offer") or sentence.has("supply") or sentence.has("change")
     # In "six storage nodes share the adapters that carry GPU traffic", the GPUs are not theirs.
     hold_gpus = with_gpus and (sentence.has("model") or len(sentence.of_kind("count")) > 1)
     plain = (count.labelled or of_gpus or hold_gpus) and not holds(sentence.before(figure), "part")
@@ -198,6 +198,8 @@ def weight(sentence: Sentence, figure: Figure) -> Reading | None:
 
 def _device(sentence: Sentence, figure: Figure) -> str:
     """The device that the figure describes ("a 2U switch"), or else the one last spoken of."""
+    if sentence.after(figure) == ["enclosure"] and _speaks_of_gpus(sentence):
+        return "server"
     cues = sentence.cues("device", "server", "other", "rack")
     described = [
         cue

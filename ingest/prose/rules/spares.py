@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from ingest.prose.figures import Figure
 from ingest.prose.rules.reading import SOMETHING_ELSE, Reading
-from ingest.prose.rules.terms import SURE_WITHIN
-from ingest.prose.sentence import EARLIER, LEAD, Sentence, mention
+from ingest.prose.sentence import EARLIER, Sentence, mention
 from ingest.prose.stance import stance
 from ingest.prose.words import word_class
+
+LONGEST_ITEM = 8  # words; a longer sentence that does not speak of spares is about something else
 
 
 def place(sentence: Sentence, figure: Figure) -> Reading | None:
@@ -22,7 +23,9 @@ def place(sentence: Sentence, figure: Figure) -> Reading | None:
         return None
     if {cue.name for cue in sentence.cues("pending") if sentence.same_phrase(cue, figure)} == {"will", "award"}:
         return SOMETHING_ELSE
-    return Reading("support.spares_countries", (figure.unit,), sure=pick.distance <= SURE_WITHIN + LEAD)
+    is_own = sentence.has("place", "spares") or (sentence.lead is not None and not sentence.previous)
+    is_listed = len(sentence.words) <= LONGEST_ITEM
+    return Reading("support.spares_countries", (figure.unit,), sure=is_own or is_listed)
 
 
 def _first_of_list(sentence: Sentence, figure: Figure) -> Figure:

@@ -116,14 +116,14 @@ def price(sentence: Sentence, figure: Figure) -> Reading | None:
         return None
     cues = [cue for cue in sentence.cues("price") if not sentence.rivals_between(cue, figure)]
     taxed = sentence.nearest(figure, [cue for cue in cues if cue.name in ("gross", "net")]).name
-    ruled_out = any(
-        cue.pull == STRONG and sentence.same_clause(cue, figure) and cue.start < figure.end + 3 for cue in cues
-    )
+    strong = [cue for cue in sentence.cues("price") if cue.pull == STRONG and sentence.same_clause(cue, figure)]
+    if any(cue.start < figure.end + 3 and (cue in cues or not sentence.has("stance", "we", "offer")) for cue in strong):
+        return SOMETHING_ELSE
     before = [cue for cue in sentence.cues("price", "total", "other", "tax") if cue.start <= figure.end]
     # The second tax of "before GST and QST" is not what the figure is.
     before = [cue for cue in before if cue.name != "tax" or sentence.before(cue) not in (["and"], ["/"], ["or"])]
     pick = sentence.closest(figure, before, "price", ("total", "other"), LEAD + WEAK_COST)
-    if taxed == "gross" or ruled_out or not (pick.name == "total" or (taxed == "net" and not pick.name)):
+    if taxed == "gross" or not (pick.name == "total" or (taxed == "net" and not pick.name)):
         return None
     return reading_of("commercial.total", figure, pick.distance <= LEAD + 3 or taxed == "net")
 
