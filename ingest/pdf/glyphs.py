@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache, reduce
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from ingest.pdf import engine, spacing
+from ingest.pdf import engine, letters, spacing
 from ingest.pdf.engine import Colour
 from ingest.pdf.graphics import Graphics
 from ingest.pdf.shapes import Rect, Span
@@ -23,12 +23,6 @@ _WIDEST_STRETCH = 15  # of a space in justified text, in font sizes
 
 # pdfium marks a hyphen at the end of a line with U+0002 or U+FFFE, and leaves out the line break after it.
 _WORD = re.compile("[^ \t\r\n\xa0\u2000-\u200a\u3000\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
-_ODD = re.compile("[\x00\x02\xad\u200b-\u200f\u2010\u2011\u202f\u2060\ud800-\udfff\ufb00-\ufb04\ufeff\ufffe]")
-_PLAIN = str.maketrans(
-    dict.fromkeys("\x02\ufffe\xad\u2010\u2011", "-")
-    | dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
-    | {"\x00": "\ufffd", "\u202f": " ", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
-)
 _THOUSANDS = re.compile(r"\d{3}(?![\w-])")
 _BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|sfbx|-medi$|[-,]bd", re.IGNORECASE)
 _MONOSPACED = re.compile(rb"mono(?!type)|courier|consol|menlo|cmtt|typewriter", re.IGNORECASE)
@@ -161,8 +155,8 @@ class _Words:
         self.found = found = _words(text, handle, styles)
         self.heads, tails = _boxes(handle, [word[0] for word in found]), _boxes(handle, [word[1] for word in found])
         self.words = [text[first : last + 1] for first, last, _, _ in found]
-        if _ODD.search(text):
-            self.words = [_plain(word) for word in self.words]
+        if letters.need_mending(text):
+            self.words = [letters.mended(word) for word in self.words]
         self.starts, self.ends = _extents(self.heads, tails, [word[3].turn for word in found], styles)
         self.gaps = [0.0, *[start - end for start, end in zip(self.starts[1:], self.ends, strict=False)]]
 
@@ -192,12 +186,12 @@ class _Words:
                 current, usual = style, 0.33 * style.size
             elif not -usual <= gap <= usual and not self._is_space(at, style):
                 cuts.append(at)
-            elif item != last_item:
+            elif item != last_item or self.words[at - 1].isdecimal():
                 close.append(at)
             last_item = item
         untyped = [at for at in close if not self._follows_space(at) and not _THOUSANDS.match(self.words[at])]
         # Some programs place every word by itself and write no spaces at all.
-        if not untyped or 2 * len(untyped) > len(self.found) - len(cuts):
+        if not untyped or sum(map(self._follows_space, range(0, len(self.found), 5))) < len(self.found) / 50:
             return cuts, set()
         seams = spacing.seams({at: (self.starts[at], self.words[at]) for at in untyped})
         return sorted([*cuts, *seams]), seams
@@ -252,8 +246,3 @@ def _seen_size(style: Style, box: list[float]) -> float:
     """The font's size, unless it is a bitmap font that scales its glyphs itself."""
     height = abs(box[2] - box[0] if style.turn % 2 else box[1] - box[3])
     return height if height > 4 * style.size else style.size
-
-
-def _plain(word: str) -> str:
-    word = word[:-1].replace("\xad", "") + word[-1]
-    return word.translate(_PLAIN).encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,6 +1,7 @@
 """Tables whose columns are drawn. pdfplumber finds the cells that the rules enclose."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from pdfplumber.table import edges_to_intersections, intersections_to_cells
 from ingest.document import Cell
 from ingest.pdf.draft import Draft, Strip, to_cell, to_row
 from ingest.pdf.lines import to_lines
-from ingest.pdf.marks import ENUMERATOR, is_figure
+from ingest.pdf.marks import ENUMERATOR, is_figure, is_money
 from ingest.pdf.rows import Rows
 from ingest.pdf.rules import with_implied_walls
 from ingest.pdf.shapes import Layer, Line, Rect, Rule, Span, area, holds
@@ -219,10 +220,10 @@ def _strips(
     """Each band's lines by column; the text of cells over several bands; and how many lines crowd into one cell."""
     strips: list[list[Strip]] = [[] for _ in bands]
     tall: dict[_Box, list[Span]] = {}
-    crowded = 0
+    extras: list[list[Span]] = []
     for row, lines in enumerate(bands):
         for line in lines:
-            strip, extra = Strip(line.base, line.size, {}, {}), False
+            strip, extra = Strip(line.base, line.size, {}, {}), list[Span]()
             for span in line.spans:
                 column = _slot(xs, span.x0 + min(span.size, (span.x1 - span.x0) / 2))
                 box = owners.get((row, column)) or _Box(row, column, row + 1, column + 1)
@@ -231,15 +232,26 @@ def _strips(
                     continue
                 if box.column in strip.cells and box.column_stop > column > box.column and is_figure(span.text):
                     strip.put(column, span)  # a figure under its column, in a row that has no dividers
-                    extra = True
+                    extra.append(span)
                     continue
-                if before := strip.cells.get(box.column):
-                    extra |= span.x0 - before.x1 > span.size and not ENUMERATOR.fullmatch(before.text)
+                before = strip.cells.get(box.column)
+                if before and span.x0 - before.x1 > span.size and not ENUMERATOR.fullmatch(before.text):
+                    extra.append(span)
                 strip.put(box.column, span)
-            crowded += extra
+            extras.append(extra)
             if strip.cells:
                 strips[row].append(strip)
-    return strips, tall, crowded
+    return strips, tall, _crowded(extras)
+
+
+def _crowded(extras: list[list[Span]]) -> int:
+    """How many lines have further columns within a cell. The words of justified text fall anywhere."""
+    starts = Counter(round(span.x0 / 2) for line in extras for span in line)
+
+    def is_cell(span: Span) -> bool:
+        return is_figure(span.text) or len(span.words) > 1 or starts[round(span.x0 / 2)] > 2
+
+    return sum(all(map(is_cell, line)) or any(is_money(span.text) for span in line) for line in extras if line)
 
 
 def _rows(

@@ -1,7 +1,8 @@
+import pytest
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Frame, Paragraph, Spacer
 
-from ingest.pdf import read_pdf
+from ingest.pdf import letters, read_pdf
 from tests.ingest.pdf.builders import STYLES, drawn, flowed, paragraph, tables, texts
 
 POWER = (
@@ -69,3 +70,19 @@ def test_a_filled_form_field_is_read_with_its_label():
         canvas.acroForm.textfield(name="term", value="5 years", x=125, y=693, height=18, borderWidth=0, fillColor=None)
 
     assert texts(read_pdf(drawn(draw))) == ["Warranty: 5 years"]
+
+
+@pytest.mark.parametrize(
+    ("given", "word"),
+    [
+        ("ﬁbre", "fibre"),
+        ("installaƟon", "installation"),
+        ("soŌware", "software"),
+        ("Ōsaka", "Ōsaka"),
+        ("In昀椀niBand", "InfiniBand"),
+        ("non\u2011block\xading", "non-blocking"),
+    ],
+)
+def test_ligatures_become_letters(given, word):
+    assert letters.need_mending(given)
+    assert letters.mended(given) == word
