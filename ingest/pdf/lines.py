@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import pairwise
 from operator import attrgetter
 
-from ingest.pdf.marks import BULLET, CURRENCY, is_figure
+from ingest.pdf.marks import BULLET, CURRENCY, is_figure, is_money
 from ingest.pdf.shapes import Line, Rule, Span
 
 _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -47,7 +47,7 @@ def _phrases(spans: list[Span], verticals: list[Rule]) -> list[Span]:
     if walls:
         pieces = [piece for span in pieces for piece in _cut(span, walls)]
     phrases: list[Span] = []
-    for span in sorted(pieces, key=attrgetter("x0")):
+    for span in _with_signs_leading(sorted(pieces, key=attrgetter("x0"))):
         last = phrases[-1] if phrases else None
         if last is None or (walls and bisect_left(walls, last.x1 - 1.5) != bisect_right(walls, span.x0 + 1.5)):
             phrases.append(span)
@@ -58,6 +58,23 @@ def _phrases(spans: list[Span], verticals: list[Rule]) -> list[Span]:
         else:
             phrases.append(span)
     return _without_stretch(phrases, walls) if len(phrases) > 2 else phrases
+
+
+def _with_signs_leading(spans: list[Span]) -> list[Span]:
+    """Accounting formats put a currency sign at the far left of its cell, where it seems to end the cell before."""
+    signed = [at for at, span in enumerate(spans) if len(span.words[-1]) < 4 and CURRENCY.fullmatch(span.words[-1])]
+    if not signed or signed[-1] == len(spans) - 1:
+        return spans
+    amounts = [spans[at + 1].words[0] for at in signed]
+    if not all(is_figure(text) and not CURRENCY.match(text) for text in amounts) or not any(map(is_money, amounts)):
+        return spans
+    parted = []
+    for at, span in enumerate(spans):
+        if at in signed:
+            parted += [span.part(0, -1)] if len(span.words) > 1 else []
+            span = replace(span.part(-1), apart=True)
+        parted.append(span)
+    return parted
 
 
 def _without_stretch(spans: list[Span], walls: list[float]) -> list[Span]:

@@ -166,19 +166,26 @@ class Rows:
         if not anchors:
             return [band]
         first = next(at for at, strip in enumerate(band) if strip is anchors[0])
-        top = max((at + 1 for at in range(first) if band[at].reach or self._is_caption(*band[at : at + 2])), default=0)
+        top = max((at + 1 for at in range(first) if self._is_caption(*band[at : at + 2])), default=0)
         end = next((at for at in range(first + 1, len(band)) if self._is_footnote(band[at], band[first])), len(band))
-        return [row for row in (band[:top], band[top:end], band[end:]) if row]
+        cuts = sorted({0, top, end, len(band), *(at for at in range(end, len(band)) if is_total(band[at]))})
+        return [band[start:stop] for start, stop in pairwise(cuts)]
 
     def _is_footnote(self, strip: Strip, anchor: Strip) -> bool:
         under_figures = [
             span for at, span in strip.cells.items() if at in anchor.cells and is_figure(anchor.cells[at].text)
         ]
         labelled = any(span.text.endswith(":") for span in under_figures)
+        labelled |= is_total(strip) and (
+            len(under_figures) == 2 or "total" in strip.cells[min(strip.cells)].text.lower()
+        )
         return id(strip) not in self.tied and (bool(strip.reach) or labelled)
 
     def _is_caption(self, strip: Strip, below: Strip) -> bool:
-        return strip.bold and not below.bold and below.base - strip.base > 1.5 * strip.size
+        words = [span.text for at, span in strip.cells.items() if at in self.figures[id(below)]]
+        if len(strip.cells) > 1 and id(below) not in self.tied and any(w.isalpha() and len(w) > 3 for w in words):
+            return True  # column headings
+        return bool(strip.reach) or (strip.bold and not below.bold and below.base - strip.base > 1.5 * strip.size)
 
     def _clusters(self, band: list[Strip]) -> list[Row]:
         clusters = [[band[0]]]

@@ -47,7 +47,9 @@ class Span:
 
     def part(self, first: int, stop: int | None = None) -> "Span":
         cut = slice(first, stop)
-        return replace(self, words=self.words[cut], starts=self.starts[cut], ends=self.ends[cut], spaced=False)
+        spaced, apart = (self.spaced, self.apart) if first == 0 else (False, False)
+        words, starts, ends = self.words[cut], self.starts[cut], self.ends[cut]
+        return replace(self, words=words, starts=starts, ends=ends, spaced=spaced, apart=apart)
 
     def followed_by(self, other: "Span") -> "Span":
         main = self if len(self.text) >= len(other.text) else other

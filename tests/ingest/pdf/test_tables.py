@@ -126,6 +126,25 @@ def test_the_wide_spaces_of_a_justified_cell_make_no_columns():
     assert tables(read_pdf(drawn(draw))) == [QUOTE]
 
 
+def test_a_currency_sign_at_the_far_left_of_its_cell_stays_with_its_amount():
+    def draw(canvas):
+        canvas.setFont("Helvetica", 9)
+        for number, (part, description, *figures) in enumerate(QUOTE):
+            y = 700 - 14 * number
+            canvas.drawString(60, y, part)
+            canvas.drawString(130, y, description)
+            for right, figure in zip((330, 420, 510), figures, strict=True):
+                canvas.drawRightString(right, y, figure)
+                canvas.drawString(right + 3, y, "$" if number and right < 500 else "")
+
+    assert tables(read_pdf(drawn(draw))) == [[HEADER, *([*row[:3], f"$ {row[3]}", f"$ {row[4]}"] for row in ITEMS)]]
+
+
+def test_totals_under_the_last_row_with_no_rule_between_are_rows_of_their_own():
+    rows = [*QUOTE, ["", "", "", "List total", "1,200,000.00"], ["", "", "", "Discount", "123,659.00"]]
+    assert tables(read_pdf(flowed(table(rows, ("LINEBELOW", (0, 0), (-1, 3), 0.5, "grey"))))) == [rows]
+
+
 def test_a_page_turned_for_display_is_read_upright_and_placed_as_shown():
     def draw(canvas):
         canvas.setPageRotation(90)
