@@ -155,6 +155,8 @@ def _borne_out(column: Column, columns: Sequence[Column]) -> str:
     """The hint, unless the cells show the header to mean something else."""
     if column.hint == "unit" and column.figures > 0.6:  # "Price/Unit" may head prices or what they are for
         return "unit" if all(figure_in(cell) in (None, 1, 10, 100, 1000) for cell in column.cells) else "unit-price"
+    if column.hint == "optional" and any(len(cell.text) > 3 and is_code(cell.text) for cell in column.cells):
+        return "item"  # the heading of a table of options, and no column of ticks
     if column.hint in ("item", "section") and column.figures > 0.9 and (column.shows_cents or column.shows_currency):
         return "unit-price" if "each" in column.said else ""
     return "quantity" if _holds_counts(column, columns) else column.hint

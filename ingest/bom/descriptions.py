@@ -16,7 +16,7 @@ _PART_LINE = re.compile(
     r"|^\[(?=[^\]]*[\d-])([\w./+-]{3,40})\] "
 )
 _ORDER_NOTE = re.compile(
-    r"(?i)estimated (?:delivery|ship)|(?:ship|delivery) date|contract (?:#|no\b|code)|customer agreement"
+    r"(?i)estimated (?:delivery|ship)|(?:ship|delivery) date|unspsc|contract(?: #| no\b| code|:)|customer agreement"
 )
 _TERM = re.compile(r"(?i)(?<![\w.,])(\d{1,2})(?:[.,]00?)?[ -]?(?=mo|maand|mnd|y(?:ea)?r|ja|ans?\b)(\w)")
 _WITHOUT_OPTIONS = re.compile(r"(?i)\b(?:excl\w*|without|ohne|zonder|hors|sans|before)\W+(?:\w+ )?opti")

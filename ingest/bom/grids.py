@@ -156,11 +156,7 @@ def _unstacked(row: Row) -> list[Row]:
         return [row]
     return [
         tuple(
-            replace(cell, text=each[at])
-            if len(each) == height
-            else cell
-            if at == 0 and not totals
-            else Cell("", cell.place)
+            replace(cell, text=each[at]) if len(each) == height else Cell("", cell.place) if at else cell
             for cell, each in zip(row, lines, strict=True)
         )
         for at in range(height)

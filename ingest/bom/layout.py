@@ -22,7 +22,6 @@ _AS_QUANTITY = {"quantity": 4, "quantity-per-system": 2, "systems": 2, "effort":
 _AS_PRICE = {"unit-price": 4, "price": 3, "amount": 0, "list-price": -1, "gross-price": -1, "": 0}
 _AS_AMOUNT = {"amount": 4, "price": 2, "unit-price": -1, "list-amount": -3, "gross": -2, "list-price": -4, "": 0}
 _ALIKE = {("list-amount", "list-price"), ("gross", "gross-price")}
-_MAY_MISLEAD = ("unit", "item", "part", "section", "detail", "maker", "currency", "note", "description", "other")
 _MOST_CANDIDATES = 6
 _TRIAL_ROWS = 30
 _PLAIN_ROLES: dict[str, ColumnRole] = {
@@ -228,7 +227,8 @@ def layout_of(grid: Grid, fallback: Mark = ".") -> Layout | None:
 
 def _freed(column: Column) -> Column:
     """Without a hint that would keep it from any role in the arithmetic, should the header have misled."""
-    return replace(column, hint="") if column.hint in _MAY_MISLEAD else column
+    plain = column.hint in {*_AS_QUANTITY, *_AS_PRICE, *_AS_AMOUNT, "foreign", "payment"}
+    return column if plain or any("%" in cell.text for cell in column.cells) else replace(column, hint="")
 
 
 def _passes_over(proved: _Trial, named: _Trial) -> bool:

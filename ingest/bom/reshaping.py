@@ -11,6 +11,7 @@ from ingest.bom.grids import MONEY, Grid, grids_of, is_header
 from ingest.bom.words import meanings
 from ingest.document import Cell, Table
 
+_SIGNS = (" $", " €", " £", " ₹")
 _MOST_FIELDS = 15
 _MOST_ROWS_TURNED = 200
 _COUNT_FIRST = re.compile(r"(?s)(?P<count>\d{1,6}(?:[.,]0+)?) (?P<rest>\S.*)")
@@ -19,9 +20,29 @@ _COUNT_LAST = re.compile(r"(?s)(?P<rest>.*\S) (?P<count>\d{1,6}(?:[.,]0+)?)")
 
 def tidy_grids(table: Table) -> Iterator[Grid]:
     for grid in grids_of(_upright(table)):
+        grid = replace(grid, rows=tuple(map(_with_signs_in_place, grid.rows)))
         if grid.headers:
             grid = _with_counts_apart(_with_cents_joined(_one_below_the_other(_one_column_a_field(grid))))
         yield grid
+
+
+def _with_signs_in_place(row: Row) -> Row:
+    """An accounting format prints the sign at the cell's left edge, where it seems to end the cell before."""
+    if not any(cell.text.endswith(_SIGNS) for cell in row):
+        return row
+    cells = list(row)
+    for at, (cell, after) in enumerate(pairwise(row)):
+        own, figure = money_in(cell), money_in(after)
+        if (
+            cell.text.endswith(_SIGNS)
+            and figure
+            and figure.mark
+            and after.text[0].isdecimal()
+            and not (own and own.mark)
+        ):
+            cells[at] = replace(cells[at], text=cells[at].text[:-1].strip())
+            cells[at + 1] = replace(after, text=f"{cell.text[-1]} {after.text}")
+    return tuple(cells)
 
 
 def _one_column_a_field(grid: Grid) -> Grid:

@@ -1,5 +1,6 @@
 """What an item row's figures come to: whether it is priced, what multiplies its price, and its tax."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -11,7 +12,11 @@ from ingest.bom.entries import Item, PriceState
 from ingest.bom.factors import factors, price_unit
 from ingest.bom.fields import Fields
 from ingest.bom.layout import Layout
+from ingest.bom.sections import systems_in
 from ingest.document import Cell
+
+_NO_COUNTS = ("number", "description", "unit-price", "amount")
+_WHOLE = re.compile(r"(?<!\S)\d{1,6}(?=[.,]0+\b|\s|$)")
 
 
 def settle_price(item: Item, row: Row, fields: Fields, terms: Sequence[Decimal]) -> None:
@@ -23,6 +28,8 @@ def settle_price(item: Item, row: Row, fields: Fields, terms: Sequence[Decimal])
         if role not in ("quantity", "unit-price", "amount")
     ]
     item.state = _state(item, _price_cells(row, fields))
+    if item.quantity is None:
+        item.quantity = _count_elsewhere(item, row, layout)
     _explain(item, row, layout, others, terms)
     at = layout.at("quantity")
     if at is None or layout.columns[at].hint == "quantity-per-system":
@@ -54,6 +61,15 @@ def _state(item: Item, cells: tuple[Cell, Cell]) -> PriceState:
     if "nil" in words or item.amount == 0 or item.unit_price == 0:
         return "nil"
     return "priced" if item.unit_price else "blank"
+
+
+def _count_elsewhere(item: Item, row: Row, layout: Layout) -> Decimal | None:
+    """The number that turns the unit price into the amount, if the row prints it in some other cell."""
+    if not (item.unit_price and item.amount) or item.amount == item.unit_price:
+        return None
+    texts = [cell.text for cell, role in zip(row, layout.roles, strict=True) if role not in _NO_COUNTS]
+    counts = [systems_in(item.title), *(Decimal(found) for text in texts for found in _WHOLE.findall(text[:40]))]
+    return next((count for count in counts if count and multiplies(count, item.unit_price, item.amount)), None)
 
 
 def _explain(item: Item, row: Row, layout: Layout, others: list[Column], terms: Sequence[Decimal]) -> None:

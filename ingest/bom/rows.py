@@ -226,6 +226,7 @@ class RowReader:
         for cell in cells:
             lines = descriptions.lines_of(cell)
             on_page = cell.place.sheet is None and not descriptions.is_order_note(cell.text)
+            on_page &= len(item.text) != 1 or not cell.text.startswith(("** ", "Note:", "NB"))
             if cell is part and self._wraps_part(row):
                 item.part += descriptions.part_of(cell)
             elif cell is description and (not item.text or on_page):

@@ -25,6 +25,7 @@ from ingest.bom.words import cued, meanings
 from ingest.document import Document, Heading, Paragraph, Place, Table
 
 _LONGEST_CAPTION = 160
+_NAMES = ("description", "part")
 _BLOCKS_BETWEEN = 6  # a system and its components, parted by delivery dates and contract numbers
 
 
@@ -150,16 +151,18 @@ class Scan:
         return before.layout if layout.at("quantity") == at else None
 
     def _read_items(self, found: Found) -> None:
-        at = found.layout.at("description")
-        if at is not None and (headed := Section.named(found.layout.columns[at].header)).optional:
-            self._section = headed
-        reader = RowReader(Fields(found.layout, self._scale), found.id, self._section)
+        named = (
+            column for column, role in zip(found.layout.columns, found.layout.roles, strict=True) if role in _NAMES
+        )
+        headed = (Section.named(column.header) for column in named)
+        options = next((section for section in headed if section.optional), None)
+        reader = RowReader(Fields(found.layout, self._scale), found.id, options or self._section)
         reader.read(found.grid.rows)
         found.entries, found.unread = settle_lumps(reader.entries), reader.unread
         self.entries += found.entries
         self._section, self._previous = reader.section, found
         ends_in_total = bool(figures_in(found.entries[-1:], *TOTALS))
-        if ends_in_total and any(item.section == reader.section.name for item in items_in(found.entries)):
+        if options or (ends_in_total and any(item.section == reader.section.name for item in items_in(found.entries))):
             self._section = Section()
 
     def _read_other(self, grid: Grid, sheet: bool) -> None:

@@ -70,6 +70,18 @@ LAYOUTS = {
         1.2 | Network | | | $4,016.00
         | NDR cable 3 m | 32 | $125.50 | $4,016.00
         | Grand total | | | $1,004,016.00""",
+    "a misleading word over the quantities": """
+        Ref | Item | Qty less stock | Each | Line total
+        1 | GPU server 8U | 4 | £250,000.00 | £1,000,000.00
+        2 | NDR cable 3 m | 32 | £125.50 | £4,016.00""",
+    "accounting format": """
+        Equipment | Qty | Cost | Extended Cost
+        GPU server 8U | 4 $ | 250,000.00 $ | 1,000,000.00
+        NDR cable 3 m | 32 $ | 125.50 $ | 4,016.00""",
+    "totals within the last row": """
+        Description | Unit price | Qty | Amount
+        GPU server 8U | $250,000.00 | 4 | $1,000,000.00
+        NDR cable 3 m | $125.50 | 32¶List Total¶Net Total | $4,016.00¶$1,500,000.00¶$1,004,016.00""",
     "japanese": """
         型番 | 品名 | 数量 | 単価 | 金額
         SRV-8U | GPU server 8U | 4 | 250,000円 | 1,000,000円
