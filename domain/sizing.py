@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import chain
 
 from domain.assumptions import Assumptions
 from domain.catalogue import ModelShape
@@ -63,7 +64,7 @@ def serving_split(need: ServingNeed, gpus: int, gpus_per_node: int, usable_gb: f
     if not within(need.total_gb, gpus * usable_gb):
         return None
     in_server = [size for size in (1, 2, 4, 8, 16) if size < gpus_per_node]
-    for size in (*in_server, *range(gpus_per_node, gpus, gpus_per_node), gpus):
+    for size in chain(in_server, range(gpus_per_node, gpus, gpus_per_node), [gpus]):
         if size <= gpus:
             copies = min(gpus // size, need.users)
             users = math.ceil(need.users / copies)

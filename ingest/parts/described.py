@@ -11,6 +11,7 @@ from ingest.parts.item import COMPONENTS, UNITS, Item, is_spare
 from ingest.parts.roles import INTANGIBLE, SERVERS
 from ingest.parts.vocabulary import cue, plain, says
 
+_PORTS = re.compile(r"(?:\S+ )?(?:[1248]00 ?g(?:be|b/s|bps|bit|b (?:ib|infiniband|eth\w*|roce))?|[xnh]dr(?:\d00)?)\b")
 MOST_IN_A_SERVER = 10  # of one component; a larger count in a list is that of all the servers
 
 
@@ -113,6 +114,4 @@ def _bare_size(phrase: phrases.Phrase) -> str | None:
 
 def _names_ports(phrase: phrases.Phrase) -> bool:
     """ "8x 400G", "eight NDR ports"."""
-    return bool(
-        phrase.count and re.match(r"(?:\S+ )?(?:[1248]00 ?g(?:be|b/s|bps|bit)?\b|[xnh]dr(?:\d00)?\b)", phrase.text)
-    )
+    return bool(phrase.count and _PORTS.match(phrase.text))

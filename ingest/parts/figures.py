@@ -121,6 +121,7 @@ def gpus_in(text: str, catalogue: Catalogue) -> int | None:
     """How many GPUs one unit holds by its own words. "Up to 8 GPUs" is room, not content."""
     named: list[int] = []
     unnamed: list[int] = []
+    in_all: list[int] = []
     for match in _COUNTED.finditer(text):
         before = text[max(0, match.start() - 14) : match.start()]
         if _NOT_A_COUNT.search(before) or says("capacity_only", before):
@@ -128,10 +129,12 @@ def gpus_in(text: str, catalogue: Catalogue) -> int | None:
         rest = text[match.end() : match.end() + 80]
         rest = rest[_GPU_FILLER.match(rest).end() :]  # type: ignore[union-attr]
         if re.match(_GPU_WORD, rest) and not re.match(r"\S+ (?:slots?|bays?|ready|capable|nvlink br)", rest):
+            if re.match(r"\S+ (?:in )?(?:total|all)\b", rest):
+                in_all.append(count_of(match[1]))
             unnamed.append(count_of(match[1]))
         elif _starts_with_gpu(rest, catalogue) or _GPU_BY_ITS_MAKER.match(text, match.end()):
             named.append(count_of(match[1]))
-    counts = [count for count in named + unnamed if 0 < count <= MOST_GPUS]
+    counts = [count for count in named + unnamed if 0 < count <= MOST_GPUS] + in_all
     if not counts and catalogue.gpu_families(text) and (after := _COUNT_AFTER.search(text)):
         return int(after[1] or after[2])
     return counts[0] if counts else None
@@ -150,7 +153,8 @@ def _starts_with_gpu(text: str, catalogue: Catalogue) -> bool:
 
 
 _SPARES_WITHIN = re.compile(
-    rf"(?:{COUNT}|\+(\d{{1,3}})) ?(?:x |nos?\.? )?(?:(?:as|are|is|als|a|cold|hot|warm|on-?site|held) ){{0,3}}$"
+    rf"(?:{COUNT}|\+(\d{{1,3}})) ?(?:x |nos?\.? )?"
+    r"(?:(?:as|are|is|als|a|cold|hot|warm|on-?site|held|kept|stored|reserved) ){0,3}$"
 )
 
 

@@ -8,9 +8,18 @@ from ingest.parts.item import COMPONENTS, UNITS, Item
 from ingest.parts.roles import KINDS, SERVERS
 from ingest.parts.vocabulary import plain, says
 
+TRAYS_PER_RACK = 18
+_CHEAPEST_SERVER = 150  # a rack-scale system costs about a hundred small GPU servers
+# A GPU or a server with a further noun after it, which is then what the row is of.
+_QUALIFIED = re.compile(
+    r"^[^,(:]*\b(?:server|node|gpu)s? (?!.*\b(?:server|node|type|config|system|chassis|base|card|module|board|tray))"
+    r"[a-z]{4,}(?: [a-z]+){0,2} ?(?:$|[,(:])"
+)
+
 
 def place_parts(items: list[Item], catalogue: Catalogue) -> None:
     """Give components to their units, and settle what each server is for."""
+    _demote_what_is_for_gpus(items, catalogue)
     _assign_owners(items, catalogue)
     _place_gpus(items)
     _demote_lesser_servers(items, catalogue)
@@ -18,6 +27,7 @@ def place_parts(items: list[Item], catalogue: Catalogue) -> None:
     for item in items:
         if item.role == "server" and not item.settled:
             item.role = _purpose_from_context(item)
+    _demote_crowds(items, catalogue)
 
 
 def _assign_owners(items: list[Item], catalogue: Catalogue) -> None:
@@ -142,6 +152,37 @@ def _demote_lesser_servers(items: list[Item], catalogue: Catalogue) -> None:
     lesser = [server for server in servers if not server.settled and is_lesser(server)]
     for server in lesser if len(lesser) < len(servers) else ():
         server.role = "management" if says("desk_side", server.text) else "server"
+
+
+def _demote_what_is_for_gpus(items: list[Item], catalogue: Catalogue) -> None:
+    """Beside rows that name their GPUs, "GPU server tooling" is no server, nor is anything far cheaper."""
+    rows = [item for item in items if item.role in ("gpu-server", "gpu") and item.working and not item.quote]
+    dearest = max((row.line.unit_price or 0 for row in rows if row.role == "gpu-server"), default=0)
+    if not any(catalogue.gpu_families(row.words) for row in rows):
+        return
+    holders = {item.parent for item in items if item.role == "gpu"}
+    for row in rows:
+        is_bare = not (catalogue.gpu_families(row.words) or roles.has_figures(row.text) or row in holders)
+        is_qualifier = is_bare and _QUALIFIED.search(roles.head(row.text)) and not catalogue.find("servers", row.words)
+        is_cheap = row.role == "gpu-server" and 0 < (row.line.unit_price or 0) * _CHEAPEST_SERVER < dearest
+        if (is_qualifier or (is_cheap and row not in holders and not says("host", row.text))) and not row.settled:
+            row.role = "part"
+
+
+def _demote_crowds(items: list[Item], catalogue: Catalogue) -> None:
+    """A row of far more "devices" than there are GPU servers counts terabytes, ports or drives, unless it is sized."""
+    servers = sum(
+        (item.count or 0) * (TRAYS_PER_RACK if is_rack_scale(item, catalogue) else 1)
+        for item in items
+        if item.role in ("gpu-server", "tray") and item.working
+    )
+    for item in items if servers else ():
+        is_crowd = item.role in ("storage", "management", "server", "switch") and (item.count or 0) > max(
+            30, 4 * servers
+        )
+        is_sized = is_crowd and (figures.rack_units(item.text) or says("host", item.text))
+        if is_crowd and not (is_sized or item.line.corrected or catalogue.find("switches", item.words)):
+            item.role = "part"
 
 
 def _place_loose_adapters(items: list[Item]) -> None:

@@ -16,7 +16,7 @@ from ingest.schedules.words import says
 RACK_WORD = r"(?:racks?|cabinets?|cabs?|positions?|\w*schrank(?:en?)?|kast(?:en)?|baies?|armoires?)"
 _DEVICES = roles.SERVERS | {"switch", "cdu", "rear-door"}
 _RANGE = re.compile(
-    r"(?<![\w-])([a-z]{0,8}[ -]?)(\d{1,3})( ?(?:-|\.\.\.?) ?| (?:to|through|bis|t/m|tot|a) )"
+    r"(?<![\w-])([a-z]{0,8}[ -]?)(\d{1,3})( ?(?:[-~]|\.\.\.?) ?| (?:to|through|bis|t/m|tot|a) )"
     r"([a-z]{0,8}[ -]?)(\d{1,3})(?![\w-])"
 )
 _TIMES = re.compile(
@@ -47,6 +47,9 @@ def how_many(label: str) -> int:
         return count_of(next(filter(None, times.groups())))
     total = 0
     for piece in re.split(r"[,&+]|\b(?:and|und|en|et)\b", _BRACKETS.sub("", label)):
+        if letters := re.search(r"\b([a-z]) ?(?:-|to) ?(?:\w{3,} )?([a-z])\b", piece):  # "racks A to D"
+            total += max(ord(letters[2]) - ord(letters[1]) + 1, 1)
+            continue
         span = _RANGE.search(piece)
         total += _span(*span.groups()) if span else bool(re.search(r"\d|^ ?[a-z] ?$|\b[a-z] ?$", piece))
     return max(total, 1)

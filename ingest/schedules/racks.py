@@ -29,12 +29,27 @@ Schedule = tuple[list[RackPlan], list[Rating]]
 
 _RACK_HEADER = re.compile(
     rf"(?!(?:per|je|pro|par) )(?:[a-z]+ )?{RACK_WORD}(?:\(s\))?"
-    r"(?: ?(?:no\.?s?|nr\.?|number|id|#|name|type|label|ref\.?|position|location|role|group))?|location|standort|bay|enclosure"
+    r"(?: ?(?:no\.?s?|nr\.?|number|id|#|name|type|label|ref\.?|position"
+    r"|location|role|group))?|location|standort|bay|enclosure"
 )
 _RACK_NAME = re.compile(
     rf"(?:[a-z]+ )?{RACK_WORD}(?:[ -]?#?[a-z]?\d{{1,3}}|[ -][a-z])\b.{{0,30}}"
     r"|[a-z]{1,2}-?\d{1,2}(?: ?(?:-|to) ?[a-z]{0,2}-?\d{1,2})?"
 )
+_NOT_COUNTS = (
+    "height",
+    "weight",
+    "power",
+    "maximum",
+    "typical",
+    "in_total",
+    "not_a_draw",
+    "serial",
+    "vacant",
+    "position",
+)
+_MOST_KW, _MOST_CDU_KW = 48, 8  # of one entry in a rack's contents
+_RACKS_ALIKE = re.compile(rf"(?:(?:no\.?|number|#) of |anzahl |aantal )?{RACK_WORD}(?: count| qty)?")
 _PER_RACK = re.compile(rf"(?:(?:qty|quantity|number|units) )?(?:per|je|pro|par|in each) {RACK_WORD}")
 _IN_EACH = re.compile(rf"[,;(]? ?{COUNT} ?x? (?:in each|each|apiece|per \w+|je \w+|pro \w+|par \w+)\)?")
 
@@ -53,7 +68,8 @@ def schedule_in(grid: Grid) -> Schedule | None:
 def _rack_column(grid: Grid) -> int | None:
     """The column that names the racks: by its header in any language, by its cells, or by the table's title."""
     for index, header in enumerate(grid.headers):
-        if any(_RACK_HEADER.fullmatch(part.strip()) for part in (header, *re.split(r" / |\(", header))):
+        is_headed = any(_RACK_HEADER.fullmatch(part.strip()) for part in (header, *re.split(r" / |\(", header)))
+        if is_headed and _lists_racks(grid, index):
             return index
     labels = [plain(row[0].text) for row in grid.rows]
     if 2 * sum(map(_names_a_rack, labels)) > len(labels):
@@ -62,6 +78,14 @@ def _rack_column(grid: Grid) -> int | None:
     is_titled = any(says("layout", text) for text in grid.context if len(text) < 80)
     are_labels = all(len(label) < 25 and not device_role(label) for label in labels)
     return 0 if (is_headed or is_titled) and are_labels and not says("device", grid.headers[0]) else None
+
+
+def _lists_racks(grid: Grid, index: int) -> bool:
+    """A "location" may as well be a town where spares are kept, and "racks" a number of them."""
+    header, cells = grid.headers[index], [row[index] for row in grid.rows if row[index].text]
+    if header in ("location", "standort"):
+        return 2 * sum(bool(re.search(rf"\d|{RACK_WORD}", plain(cell.text))) for cell in cells) > len(cells)
+    return not (index and header.endswith("s") and all(whole_number(cell) is not None for cell in cells))
 
 
 def _names_a_rack(label: str) -> bool:
@@ -85,38 +109,37 @@ def _under_rack_headings(grid: Grid) -> Grid | None:
 
 def _racks_as_rows(grid: Grid, rack: int) -> Schedule | None:
     power = power_columns(grid)
-    alike = next(
-        (
-            i
-            for i, h in enumerate(grid.headers)
-            if i != rack and re.fullmatch(rf"(?:(?:no\.?|number|#) of |anzahl |aantal )?{RACK_WORD}(?: count| qty)?", h)
-        ),
-        None,
-    )
-    quantity = quantity_column(grid)
-    per_rack = next((index for index, header in enumerate(grid.headers) if _PER_RACK.fullmatch(header)), None)
-    quantity = quantity if per_rack is None else per_rack
-    if quantity is not None and (quantity == alike or device_role(plain(_counted_thing(grid, quantity)))):
-        quantity = None  # "Number of GPU servers" counts one kind of device
+    alike = next((at for at, header in enumerate(grid.headers) if at != rack and _RACKS_ALIKE.fullmatch(header)), None)
+    quantity = _quantity_column(grid, alike)
     taken = (rack, alike, quantity, *(column.index for column in power))
+    free = [at for at in range(len(grid.headers)) if at not in taken]
     names = name_columns(grid, *taken)
-    contents = next(
-        (i for i, h in enumerate(grid.headers) if i not in taken and says("contents", h)), names[0] if names else None
-    )
-    counted = [i for i, h in enumerate(grid.headers) if i not in taken and _counts_devices(grid, i)]
-    counted = [index for index in counted if not says("position", grid.headers[index])]
-    if counted and (contents is None or not any(_holds_devices(row[contents].text) for row in grid.rows)):
-        return _by_rack(
-            grid, rack, alike if quantity is None else quantity, [_matrix_row(grid, row, counted) for row in grid.rows]
-        )
-    counted = [index for index in counted if is_device(plain(_counted_thing(grid, index)))]
-    if contents is None or not (counted or any(_holds_devices(row[contents].text) for row in grid.rows)):
+    contents = next((at for at in free if says("contents", grid.headers[at])), next(iter(names), None))
+    counts = [at for at in free if _counts_devices(grid, at)]
+    cells = [] if contents is None else [row[contents] for row in grid.rows]
+    holds_devices = any(_holds_devices(cell.text) for cell in cells)
+    if counts and not holds_devices:
+        lists = [_matrix_row(grid, row, counts) for row in grid.rows]
+        return _by_rack(grid, rack, alike if quantity is None else quantity, lists)
+    # Names that only the BOM can explain are devices too, where they have counts and draws.
+    is_rated = bool(power) and (quantity is not None or any(map(_is_counted, cells)))
+    if contents is None or not (holds_devices or is_rated):
         return None
-    lists = [_matrix_row(grid, row, counted) + listed_in(row[contents].text) for row in grid.rows]
-    with_counts = sum(bool(re.match(COUNT + r" ?x? ", plain(row[contents].text))) for row in grid.rows)
-    if quantity is not None and 2 * with_counts < len(grid.rows):
+    if quantity is not None and 2 * sum(map(_is_counted, cells)) < len(cells):
         return _by_device(grid, rack, names or [contents], quantity)
+    counts = [at for at in counts if is_device(plain(_counted_thing(grid, at)))]
+    lists = [_matrix_row(grid, row, counts) + listed_in(row[contents].text) for row in grid.rows]
     return _by_rack(grid, rack, quantity if alike is None else alike, lists)
+
+
+def _quantity_column(grid: Grid, alike: int | None) -> int | None:
+    """The column that counts whatever its row is of. "Number of GPU servers" counts one kind of device."""
+    at = next((at for at, header in enumerate(grid.headers) if _PER_RACK.fullmatch(header)), quantity_column(grid))
+    return None if at is None or at == alike or device_role(plain(_counted_thing(grid, at))) else at
+
+
+def _is_counted(cell: Cell) -> bool:
+    return re.match(COUNT + r" ?x? [a-z]", plain(cell.text)) is not None
 
 
 def _holds_devices(text: str) -> bool:
@@ -125,10 +148,7 @@ def _holds_devices(text: str) -> bool:
 
 def _counts_devices(grid: Grid, index: int) -> bool:
     header = grid.headers[index]
-    other = any(
-        says(name, header)
-        for name in ("height", "weight", "power", "maximum", "typical", "in_total", "not_a_draw", "serial", "vacant")
-    )
+    other = any(says(name, header) for name in _NOT_COUNTS)
     cells = [
         row[index] for row in grid.rows if row[index].text.strip(" -–—") and not says("vacant", plain(row[index].text))
     ]
@@ -237,11 +257,10 @@ def ratings_beside(listed: Sequence[Listed], plan: RackPlan, level: Level | None
     for_all = bool(plan.stated_kw) and math.isclose(plan.stated_kw or 0, sum(kw or 0 for kw in draws), rel_tol=0.02)
     field = FIELDS[level]
     for each, kw in zip(listed, draws, strict=True):
-        if (
-            kw
-            and (each.figure is None or each.figure[1] or plan.stated_kw)
-            and kw <= (plan.stated_kw or 8) * 1.02 + 40 * (plan.stated_kw is None and "cdu" not in each.item.name)
-        ):
+        has_unit = each.figure is None or each.figure[1] or plan.stated_kw
+        # With no load to hold it against, a CDU's large figure is the heat that it can remove.
+        most = 1.02 * plan.stated_kw if plan.stated_kw else _MOST_CDU_KW if "cdu" in each.item.name else _MOST_KW
+        if kw and has_unit and kw <= most:
             one = round(kw / each.item.quantity, 4) if for_all else kw
             yield Rating.model_validate(
                 {"name": each.item.name, "quantity": each.item.quantity * plan.count, "source": plan.source, field: one}

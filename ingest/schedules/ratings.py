@@ -85,7 +85,7 @@ def ratings_in(grid: Grid, *taken: int | None) -> list[Rating]:
 
 def _row_level(row: Row) -> Level | None:
     """What a cell such as "Maximum" says of its row's draw."""
-    levels = {words.level_of(plain(cell.text)) for cell in row if len(cell.text) < 20} - {None}
+    levels = {words.level_of(plain(cell.text)) for cell in row[1:] if len(cell.text) < 20} - {None}
     return levels.pop() if len(levels) == 1 else None
 
 

@@ -18,9 +18,10 @@ from ingest.schedules.words import says
 _WORTH_READING = re.compile(r"\d ?(?:k?W|kVA|[Ww]att)|[Rr]ack|RACK|[Cc]abinet|[Ss]chr[aä]nk|[Kk]ast|[Bb]aie")
 _SENTENCE_END = re.compile(r"(?<!\b(?:ax|ca|No|no|os|ox|cl|kl))\.\s+(?=[A-Z0-9])")
 _ID = r"[a-z]{0,3}-?\d{1,3}"
+_LETTER = r"[a-h]\b(?=:|,| -| \(|$| (?:and|to|each|holds?|takes?|houses?|has|have|carr\w+|contains?)\b)"
 _NAMED_RACKS = re.compile(
-    rf"\b{RACK_WORD}[ -]#?(?:{_ID}|[a-f]\b(?=:| -| \(| (?:holds|takes|houses|has|carries)\b))"
-    rf"(?:(?: ?[-,&] ?| (?:and|to|through|und|bis|en|t/m|et|a) ){_ID}(?! ?x\b))*"
+    rf"\b{RACK_WORD}[ -]#?(?:{_ID}|{_LETTER})"
+    rf"(?:(?: ?[-,&~] ?| (?:and|to|through|und|bis|en|t/m|et|a) )(?:{RACK_WORD} )?(?:{_ID}(?! ?x\b)|{_LETTER}))*"
     r"(?![\w.,]\d| ?(?:k?w|r?u|he|kg)\b)"
     rf"|\bthe (?:first|second|third|fourth|fifth|last)(?: {RACK_WORD}\b|(?= (?:holds|takes|houses|contains|has)\b))"
 )
@@ -51,6 +52,7 @@ _LOAD = re.compile(
 _GOES_IN = re.compile(
     r"^[ ,;]*and |(?: (?:go|goes|sits?|will|be|are|is|installed|placed|mounted|housed))* in(?:to)? .*$"
 )
+_MOST_RACKS = 64  # of a layout that is given in a sentence
 _LONGEST_LABEL = 70
 _LONGEST_SENTENCE = 700
 
@@ -142,7 +144,7 @@ def racks_in(sentence: str, source: Source) -> Iterator[tuple[RackPlan, list[Rat
         yield from _plan(match[0], count_of(match[1]) if match[1] else None, sentence[match.end() :], source)
     elif match := next(filter(None, (pattern.search(sentence) for pattern in _PER_RACK)), None):
         name = re.sub(r"^(?:\w+ )?(?:the|all) ", "", match["name"])
-        if not re.search(r"up to|max|at most|only|limit", sentence[: match.start("count")][-20:]):
+        if not re.search(words.pattern("bound"), sentence[: match.start("count")][-20:]):
             yield from _plan("each rack", None, f"{match['count']} {name}", source)
 
 
@@ -154,7 +156,10 @@ def _spread_over_racks(sentence: str) -> list[tuple[int, str]]:
     servers, racks = count_of(match["count"]), count_of(match["racks"])
     listed = [int(count) for count in re.findall(r"\d+", match["shares"] or "")]
     if len(listed) != racks or sum(listed) != servers:
-        listed = [servers // racks + (rack < servers % racks) for rack in range(racks if racks <= servers else 0)]
+        listed = [
+            servers // racks + (rack < servers % racks)
+            for rack in range(racks if racks <= min(servers, _MOST_RACKS) else 0)
+        ]
     return [(count, match["name"]) for count in listed]
 
 

@@ -9,13 +9,14 @@ from domain.catalogue import Catalogue
 from domain.lines import Line, Tier
 from domain.statements import Rating, Statements
 from domain.system import Device, ServerGroup, System
+from ingest.parts.owners import TRAYS_PER_RACK
 from ingest.parts.vocabulary import plain
 from ingest.system import claims, compute, fabric
 from ingest.system.claims import Facts
 from ingest.system.devices import Known, join_ratings, listed_devices, with_figures
 from ingest.system.joining import Name, telling_words
 from ingest.system.layout import racks_of
-from ingest.system.servers import GPUS_PER_TRAY, TRAYS_PER_RACK, Group
+from ingest.system.servers import GPUS_PER_TRAY, Group
 from ingest.system.survey import Survey, survey
 
 LEAST_RACK_KW = 40  # a greater "server" draw is that of a whole NVL72 rack

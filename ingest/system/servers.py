@@ -1,15 +1,15 @@
 """The GPU servers of a BOM, in groups of one kind, and what each server holds."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from domain.catalogue import Catalogue, Server
 from ingest.parts import figures, roles
 from ingest.parts.item import Item
-from ingest.parts.owners import is_rack_scale
+from ingest.parts.owners import TRAYS_PER_RACK, is_rack_scale
 from ingest.parts.vocabulary import plain, says
 
-TRAYS_PER_RACK = 18
 GPUS_PER_TRAY = 4
 GPUS_PER_BOARD = 8
 
@@ -179,7 +179,8 @@ def _count_gpu_rows(group: Group, rows: list[Item], catalogue: Catalogue) -> boo
 
 
 def _gpus_on(row: Item, described: int | None, catalogue: Catalogue) -> int:
-    if held := figures.gpus_in(row.text.replace("way", ""), catalogue):
+    # A card's "4-way" is its bridge.
+    if held := figures.gpus_in(row.text if re.search("sxm|oam", row.text) else row.text.replace("way", ""), catalogue):
         return held
     if says("board", roles.head(row.text)):
         return described or (4 if "redstone" in row.text else GPUS_PER_BOARD)
@@ -202,7 +203,8 @@ def _count_described_gpus(group: Group, catalogue: Catalogue) -> None:
         return
     servers = group.count or 0
     if each > 16:  # the figure is the row's total
-        group.gpus, group.confidence, group.working = each, 0.6, f"{each} GPUs, {how}"
+        is_even = servers > 1 and not each % servers and each // servers <= 16
+        group.gpus, group.confidence, group.working = each, 0.85 if is_even else 0.6, f"{each} GPUs, {how}"
     else:
         group.gpus, group.working = servers * each, f"{servers} servers x {each} GPUs, {how}"
 

@@ -7,7 +7,7 @@ import pytest
 
 from domain.catalogue import built_in
 from ingest.system import bom_claims
-from tests.ingest.parts.boms import classified, fabric_verdict, values
+from tests.ingest.parts.boms import classified, fabric_verdict, system, values
 
 CASES = {
     name: case
@@ -20,6 +20,7 @@ CASES = {
 def test_facts_of_a_bom(name):
     rows, wanted = CASES[name]["rows"], dict(pair.split("=") for pair in CASES[name]["facts"].split())
     found = values(rows) | ({"ratio": fabric_verdict(rows)} if "ratio" in wanted else {})
+    found["devices"] = sum(device.quantity for device in system(rows).devices)
     assert {key: str(found.get(key)).replace(" ", "_") for key in wanted} == wanted
 
 
