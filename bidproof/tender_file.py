@@ -115,6 +115,9 @@ def _plain(node: Node, path: KeyPath, lines: dict[KeyPath, int], seen: set[int])
     for key, value in node.value:
         if not isinstance(key.value, str):
             raise MarkedYAMLError(problem="a key must be a plain word", problem_mark=key.start_mark)
+        if key.value.isdecimal() and value.value == "":
+            problem = "a comma splits a number in two; write it as digits alone"
+            raise MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
         if (where := (*path, key.value)) in lines:
             problem = f"{key.value} is given twice; the first is on line {lines[where]}"
             raise MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
@@ -131,7 +134,10 @@ def _further_mistakes(tender: Tender) -> list[Mistake]:
     except BidproofError as error:
         return [(("catalogue",), str(error))]
     names = [rule.name for rule in rules.declared(tender)]
-    return [*rules.mistakes(tender), *scoring.mistakes(tender, names)]
+    found: list[Mistake] = [*rules.mistakes(tender), *scoring.mistakes(tender, names)]
+    if tender.fx.get(tender.currency, 1) != 1:
+        found.append((("fx", tender.currency), "this is the tender's own currency, whose rate is always 1."))
+    return found
 
 
 def _mistake(error: ErrorDetails) -> Mistake:
@@ -147,6 +153,8 @@ def _mistake(error: ErrorDetails) -> Mistake:
         number = "a whole number" if kind.startswith("int_") else "a number"
         unit = f" in {setting.unit}" if setting and setting.unit else ""
         return path, f"{shown} is not {number}. Give it{unit} as digits alone, with no unit or separators."
+    if kind == "less_than_equal" and setting and setting.unit:
+        return path, f"{shown} is over {error['ctx']['le']:g} {setting.unit}. Is it in another unit?"
     if kind == "string_pattern_mismatch" and setting:
         return path, f"{shown} is not valid. {setting.help}"
     if kind.startswith("date_"):

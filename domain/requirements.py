@@ -48,7 +48,7 @@ class Training(Model):
 
 class Workload(Model):
     min_gpus: int | None = setting(None, "Least number of GPUs", gt=0)
-    min_gpu_memory_gb: float | None = setting(None, "Least memory per GPU", unit="GB", gt=0)
+    min_gpu_memory_gb: float | None = setting(None, "Least memory per GPU", unit="GB", gt=0, le=5000)
     inference: Inference | None = setting(None, "Serving")
     training: Training | None = setting(None, "Training")
     more_inference: tuple[Inference, ...] = setting((), "Further models", "Served at the same time as the first.")
@@ -75,7 +75,7 @@ class Workload(Model):
 
 class Fabric(Model):
     max_oversubscription: float | None = setting(None, "Most oversubscription", "1 is non-blocking.", ge=1)
-    min_gbit_s_per_gpu: float | None = setting(None, "Least bandwidth per GPU", unit="Gb/s", gt=0)
+    min_gbit_s_per_gpu: float | None = setting(None, "Least bandwidth per GPU", unit="Gb/s", gt=0, le=25600)
     separate_storage_network: bool = setting(False, "Storage needs its own network")
     technologies: tuple[Literal["infiniband", "roce", "ethernet"], ...] = setting(
         (), "Technologies accepted", "Ethernet means no RDMA is needed, so RoCE meets it too."
@@ -101,7 +101,7 @@ class Storage(Model):
 
 class Facility(Model):
     racks: int | None = setting(None, "Racks available", gt=0)
-    kw_per_rack: float | None = setting(None, "Usable power per rack", unit="kW", gt=0)
+    kw_per_rack: float | None = setting(None, "Usable power per rack", unit="kW", gt=0, le=2000)
     rack_units: int | None = setting(None, "Usable height of a rack", unit="U", gt=0)
     total_kw: float | None = setting(None, "Power for the whole system", unit="kW", gt=0)
     cooling: tuple[Cooling, ...] = setting((), "Cooling available")
@@ -111,14 +111,14 @@ class Facility(Model):
     max_rack_kg: float | None = setting(None, "Heaviest loaded rack", "For one rack position.", "kg", gt=0)
     floor_kg_m2: float | None = setting(None, "Floor load", "Distributed load.", "kg/m²", gt=0)
     feeds: int | None = setting(None, "Power feeds per rack", "One of them may be lost.", ge=2, le=12)
-    kw_per_feed: float | None = setting(None, "Usable power of one feed", unit="kW", gt=0)
+    kw_per_feed: float | None = setting(None, "Usable power of one feed", unit="kW", gt=0, le=2000)
     full_speed_on_feed_loss: bool = setting(False, "Servers must keep full speed when a feed is lost")
     max_inlet_c: float | None = setting(None, "Warmest supply air", unit="°C", gt=0, le=60)
     vendor_supplies_cdus: bool = setting(False, "Liquid-cooled bids must include coolant distribution units")
 
 
 class Support(Model):
-    min_warranty_years: float | None = setting(None, "Least warranty", unit="years", gt=0)
+    min_warranty_years: float | None = setting(None, "Least warranty", unit="years", gt=0, le=20)
     max_replacement_hours: float | None = setting(None, "Longest time to replace a part", unit="h", gt=0)
     spares_in_country: bool = setting(False, "Spares must be held in the country")
     min_spare_nodes: int | None = setting(None, "Least number of spare GPU servers", gt=0)
@@ -136,6 +136,6 @@ class Operations(Model):
     min_driver: Version | None = setting(None, "Oldest NVIDIA driver", 'In quotes, such as "570.133".')
     min_cuda: Version | None = setting(None, "Oldest CUDA", 'In quotes, such as "12.8".')
     min_rocm: Version | None = setting(None, "Oldest ROCm", 'In quotes, such as "6.4".')
-    min_software_support_years: float | None = setting(None, "Least software support", unit="years", gt=0)
-    min_licence_years: float | None = setting(None, "Least licence term", unit="years", gt=0)
+    min_software_support_years: float | None = setting(None, "Least software support", unit="years", gt=0, le=20)
+    min_licence_years: float | None = setting(None, "Least licence term", unit="years", gt=0, le=20)
     min_control_nodes: int | None = setting(None, "Least number of management servers", gt=0)

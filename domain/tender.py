@@ -5,26 +5,44 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from domain.assumptions import Assumptions
 from domain.award import Award, Commercial, Lifetime
-from domain.base import Model, setting
+from domain.base import Model, knowledge, setting
 from domain.catalogue import Catalogue, built_in
 from domain.finding import Envelope, Severity
 from domain.requirements import Acceptance, Fabric, Facility, Operations, Storage, Support, Workload, numbered
+
+_CODES = {name: frozenset(codes.split()) for name, codes in knowledge("domain", "codes").items()}
+
+
+def _country(code: str) -> str:
+    if code not in _CODES["countries"]:
+        raise ValueError(f"{code} is not an ISO 3166 country code" + ("; the United Kingdom is GB" * (code == "UK")))
+    return code
+
+
+def _currency(code: str) -> str:
+    if code not in _CODES["currencies"]:
+        raise ValueError(f"{code} is not an ISO 4217 currency code")
+    return code
+
 
 # YAML 1.1 reads a bare `off`, and Norway's `NO`, as false.
 CountryCode = Annotated[
     str,
     StringConstraints(to_upper=True, strip_whitespace=True, pattern=r"^[A-Za-z]{2}$"),
     BeforeValidator(lambda value: "NO" if value is False else value),
+    AfterValidator(_country),
 ]
 RuleSeverity = Annotated[
     Literal["blocking", "advisory", "off"], BeforeValidator(lambda value: "off" if value is False else value)
 ]
 Clause = Annotated[str, BeforeValidator(numbered)]
-CurrencyCode = Annotated[str, StringConstraints(to_upper=True, strip_whitespace=True, pattern=r"^[A-Za-z]{3}$")]
+CurrencyCode = Annotated[
+    str, StringConstraints(to_upper=True, strip_whitespace=True, pattern=r"^[A-Za-z]{3}$"), AfterValidator(_currency)
+]
 
 
 class CustomRule(Model):

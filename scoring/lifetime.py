@@ -14,25 +14,38 @@ HOURS_A_YEAR = 8760
 
 
 def max_draw(bid: Bid, all_bids: Sequence[Bid]) -> tuple[float | None, str]:
-    """The whole system's maximum draw in kW, and where the figure comes from."""
-    devices = bid.system.devices
-    stated = number(bid, "facility.total_max_kw")
-    servers = [device for device in devices if device.kind == "gpu-server"]
-    if servers and all(device.max_kw and device.power_basis != "planning" for device in servers):
-        drawn = sum(device.max_kw * device.quantity for device in devices if device.max_kw)
-        if stated and stated >= drawn:
-            return stated, "as the bid states it"
-        silent = [device for device in devices if not device.max_kw]
-        # A device with no figure takes the highest of its kind in any bid, so that silence saves nothing.
-        rated = [device for each in all_bids for device in each.system.devices if device.max_kw] if silent else []
-        highest = {device.kind: device.max_kw for device in sorted(rated, key=lambda device: device.max_kw or 0)}
-        drawn += sum(device.quantity * (highest.get(device.kind) or 0) for device in silent)
-        note = "; those with no figure take the highest of their kind in any bid" if silent else ""
-        return round(drawn, 3), f"the sum of its devices{note}"
-    if stated:
+    """The whole system's maximum draw in kW, and where the figure comes from. Silence saves nothing."""
+    devices, stated, servers_kw = bid.system.devices, number(bid, "facility.total_max_kw"), _servers_kw(bid)
+    known = sum(device.max_kw * device.quantity for device in devices if device.max_kw) if _is_rated(bid) else 0
+    if stated and stated >= known:
         return stated, "as the bid states it"
-    count, each_kw = number(bid, "compute.node_count"), number(bid, "compute.node_max_kw")
-    return (round(count * each_kw, 3), "its GPU servers alone") if count and each_kw else (None, "")
+    if not servers_kw:
+        return None, ""
+    silent = [device for device in devices if not device.max_kw]
+    if known and not silent:
+        return round(known, 3), "the sum of its devices"
+    estimates = [(servers_kw, "its GPU servers alone")]
+    if known:
+        rated = [device for each in all_bids for device in each.system.devices if device.max_kw]
+        highest = {device.kind: device.max_kw for device in sorted(rated, key=lambda device: device.max_kw or 0)}
+        drawn = known + sum(device.quantity * (highest.get(device.kind) or 0) for device in silent)
+        estimates = [(drawn, "the sum of its devices; those with no figure take the highest of their kind in any bid")]
+    for rival in all_bids:
+        if (total := number(rival, "facility.total_max_kw")) and (theirs := _servers_kw(rival)):
+            estimates.append((servers_kw * total / theirs, "its GPU servers, scaled up as a rival's total is"))
+    kw, basis = max(estimates, key=lambda each: each[0])
+    return round(kw, 3), basis
+
+
+def _is_rated(bid: Bid) -> bool:
+    servers = [device for device in bid.system.devices if device.kind == "gpu-server"]
+    return bool(servers) and all(device.max_kw and device.power_basis != "planning" for device in servers)
+
+
+def _servers_kw(bid: Bid) -> float:
+    if _is_rated(bid):
+        return sum((each.max_kw or 0) * each.quantity for each in bid.system.devices if each.kind == "gpu-server")
+    return (number(bid, "compute.node_count") or 0) * (number(bid, "compute.node_max_kw") or 0)
 
 
 def lifetime_cost(

@@ -1,10 +1,12 @@
 """What one bid says about money, gathered once so that pricing it against the others is cheap."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
+from domain.base import knowledge
 from domain.bid import Bid
 from domain.finding import Finding
 from domain.lines import Line
@@ -14,6 +16,7 @@ from domain.source import Source
 from domain.tender import Tender
 
 ZERO = Decimal(0)
+_PRICE_TO_COME = re.compile(knowledge("scoring", "prices")["price_to_come"], re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ def number(bid: Bid, key: str) -> float | None:
 
 
 def read_offer(tender: Tender, bid: Bid) -> Offer:
-    quote = _convert(tender, _with_charges(_quote(tender, bid), bid))
+    quote = _convert(tender, _with_doubt(_with_charges(_quote(tender, bid), bid), bid))
     slips = {slip.source: slip.effect for slip in bid.pricing.slips if slip.kind == "line"}
     base = _priced(tender, quote, [line for line in bid.lines if not line.optional], slips)
     options = _priced(tender, quote, [line for line in bid.lines if line.optional], {})
@@ -140,6 +143,28 @@ def _with_charges(price: Price, bid: Bid) -> Price:
     working = (f"{each.label} of {format_money(each.amount, price.currency)} comes on top." for each in on_top)
     charges = sum((each.amount for each in on_top), ZERO)
     return price.model_copy(update={"charges": charges, "working": (*price.working, *working)})
+
+
+def _with_doubt(price: Price, bid: Bid) -> Price:
+    total = bid.facts.get("commercial.total")
+    if price.doubt or price.quoted is None or (total and total.basis == "corrected"):
+        return price
+    doubts = [
+        f"It also gives a total of {format_money(Decimal(str(each.other.value)), price.currency)}."
+        for each in bid.contradictions
+        if each.kept.key == "commercial.total"
+    ]
+    doubts += [
+        f'"{line.title[:60]}" is yet to be priced.'
+        for line in bid.lines
+        if line.price_state == "blank" and not line.optional and _PRICE_TO_COME.search(line.source.text)
+    ]
+    doubts += [f"{file.file} could not be read, and may hold prices." for file in bid.files if file.status == "unread"]
+    return (
+        price.model_copy(update={"doubt": f"The price is in doubt. {doubts[0]} Confirm the total."})
+        if doubts
+        else price
+    )
 
 
 def _convert(tender: Tender, price: Price) -> Price:

@@ -35,6 +35,10 @@ def mistake(text):
         ("facility: 4\n", ["line 4", "keys and values"]),
         ("closing_date: 01/03/2027\n", ["line 4", "year-month-day"]),
         ("fx:\n  USD: 0\n", ["line 5", "fx.USD", "greater than 0"]),
+        ("fx:\n  INR: 2\n", ["line 5", "own currency"]),
+        ("fx:\n  UDS: 88\n", ["line 5", "not an ISO 4217"]),
+        ("facility:\n  kw_per_rack: 25000\n", ["line 5", "over 2000 kW", "another unit"]),
+        ("commercial: {budget: 16,00,00,000}\n", ["line 4", "digits alone"]),
         ("name: Again\n", ["line 4", "given twice", "line 1"]),
         ("facility:\n\tracks: 4\n", ["line 5", "indent with spaces"]),
         ("```\n", ["line 4", "Markdown fence"]),
@@ -48,6 +52,12 @@ def test_a_mistake_names_its_line_and_key(text, expected):
     message = mistake(HEAD + text)
     assert message.startswith("tender.yaml")
     assert [part for part in expected if part not in message] == []
+
+
+def test_a_country_code_that_no_bid_could_match_is_refused():
+    assert "line 2: country: UK is not an ISO 3166 country code; the United Kingdom is GB" in mistake(
+        HEAD.replace("IN\n", "uk\n")
+    )
 
 
 def test_no_break_spaces_are_spaces(tmp_path):

@@ -57,3 +57,10 @@ def test_a_device_with_no_figure_saves_nothing():
 
     found = standings({}, bid("Honest", 1.5), bid("Silent", None))
     assert [each.lifetime.max_kw for each in found.values()] == [23, 23]
+
+
+def test_giving_no_total_draw_saves_nothing():
+    servers = {"compute.node_count": 4, "compute.node_max_kw": 11}
+    honest = entry("Honest", 1000, facts={**servers, "facility.total_max_kw": 60})
+    found = standings({}, honest, entry("Silent", 1000, facts={**servers, "compute.node_count": 2}))
+    assert {name: each.lifetime.max_kw for name, each in found.items()} == {"Honest": 60, "Silent": 30}

@@ -3,8 +3,9 @@ from decimal import Decimal
 import pytest
 
 from domain.bid import FileReceipt
-from domain.facts import Fact
+from domain.facts import Claim, Contradiction, Fact
 from domain.lines import Adjustment
+from domain.source import Source
 from domain.statements import Passage
 from scoring import Entry
 from scoring.terms import extension_years, term_years
@@ -174,3 +175,25 @@ def test_freight_printed_after_the_total_is_part_of_the_price():
     found = standings({"fx": {"EUR": 2}, "award": {"method": "lowest-price"}}, *bids)
     assert found["A"].price.bridge == (("Quoted price", 980), ("Freight and fees", 60))
     assert (found["A"].price.evaluated, found["B"].rank) == (1040, 1)
+
+
+TWO_TOTALS = Contradiction(
+    kept=Claim(key="commercial.total", value=100), other=Claim(key="commercial.total", value=170)
+)
+UNPRICED = line("service", None, "Installation", source=Source(file="quote.csv", text="Installation | 1 | TBD | TBD"))
+
+
+@pytest.mark.parametrize(
+    ("fields", "why"),
+    [
+        ({"contradictions": [TWO_TOTALS]}, "also gives a total of USD 170"),
+        ({"lines": [UNPRICED]}, '"Installation" is yet to be priced'),
+        ({"files": [FileReceipt(file="storage.pdf", sha256="", status="unread")]}, "storage.pdf could not be read"),
+    ],
+)
+def test_a_price_in_doubt_is_provisional_until_a_person_enters_it(fields, why):
+    doubted = entry("A", 100, **fields)
+    standing = standings({}, doubted)["A"]
+    assert (standing.status, why in standing.reasons[0]) == ("provisional", True)
+    entered = {"commercial.total": Fact(key="commercial.total", value=100, basis="corrected")}
+    assert standings({}, Entry(doubted.bid.model_copy(update={"facts": entered})))["A"].status == "qualified"
