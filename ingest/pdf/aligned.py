@@ -110,21 +110,27 @@ def _columns(header: list[Line], body: list[Line]) -> list[Column]:
 
 
 def _without_false_gutters(columns: list[Column], body: list[Line]) -> list[Column]:
-    """Join two columns that a stray gap in a row or two has parted, while most rows run straight across."""
-    rows = [line for line in body if len(line.spans) > 2]
     kept = columns[:1]
-    for start, stop in columns[1:]:
-        left, end = kept[-1]
-        across = sum(any(span.x0 < end and start < span.x1 for span in line.spans) for line in rows)
-        parted = across and sum(
-            any(left < one.x1 <= end and start <= other.x0 < stop for one, other in pairwise(line.spans))
-            for line in body
-        )
-        if across > 2 * parted:
-            kept[-1] = left, stop
+    for column in columns[1:]:
+        if _is_false_gutter(kept[-1], column, body):
+            kept[-1] = kept[-1][0], column[1]
         else:
-            kept.append((start, stop))
+            kept.append(column)
     return kept
+
+
+def _is_false_gutter(left: Column, right: Column, body: list[Line]) -> bool:
+    """Whether a stray gap in a row or two has parted a column that other lines run straight across."""
+    across = [line for line in body if any(span.x0 < left[1] and right[0] < span.x1 for span in line.spans)]
+    parted = [
+        other
+        for line in (body if across else ())
+        for one, other in pairwise(line.spans)
+        if left[0] < one.x1 <= left[1] and right[0] <= other.x0 < right[1]
+    ]
+    if len(parted) == 1 and parted[0].text[0].islower() and len(across) > 1:
+        return True
+    return sum(len(line.spans) > 2 for line in across) > 2 * len(parted)
 
 
 def _with_headings_matched(columns: list[Column], header: list[Line], body: list[Line]) -> list[Column]:
@@ -186,6 +192,7 @@ def _parted(span: Span, columns: list[Column], is_header: bool) -> list[Span]:
         for at in range(cuts[-1] + 1, len(span.words)):
             in_gutter = span.ends[at - 1] < start + 1 and span.starts[at] > end - 1
             flush_right = abs(span.x1 - stop) < 1.5 and is_figure(" ".join(span.words[at:]))
+            flush_right |= abs(span.ends[at - 1] - end) < 0.5 and is_figure(" ".join(span.words[cuts[-1] : at]))
             if abs(span.starts[at] - start) < 1.5 or flush_right or (is_header and in_gutter):
                 cuts.append(at)
                 break

@@ -112,7 +112,9 @@ def _belongs(left: Span, right: Span) -> bool:
     if len(left.text) > 4 or gap < 0:
         return False
     # Accounting formats put the currency sign at the far left of its cell.
-    return bool((gap < 12 and CURRENCY.fullmatch(left.text) and is_figure(right.text)) or _is_bullet(left, gap))
+    return bool(
+        ((gap < 12 or left.apart) and CURRENCY.fullmatch(left.text) and is_figure(right.text)) or _is_bullet(left, gap)
+    )
 
 
 def _is_bullet(span: Span, gap: float) -> bool:

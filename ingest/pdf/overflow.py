@@ -28,12 +28,17 @@ def _has_only_figures(layer: Layer) -> bool:
     """But for headings, totals' labels and a running header or footer."""
     if layer.ocr or sum(len(span.words) > 3 and not is_figure(span.text) for span in layer.spans) > 2:
         return False
-    return 2 * sum(is_figure(span.text) for span in layer.spans) > max(len(layer.spans), 2 * _LEAST_ROWS - 1)
+    figures = sum(is_figure(span.text) for span in layer.spans)
+    return figures >= _LEAST_ROWS and 3 * figures > len(layer.spans)
+
+
+def _describes(layer: Layer) -> bool:
+    return sum(len(span.words) > 2 and not is_figure(span.text) for span in layer.spans) >= _LEAST_ROWS
 
 
 def _spills_onto(left: Layer, right: Layer) -> bool:
     """Whether the rows of the two stand at the very same heights, and only the left one says what they are."""
-    if left.page == right.page or abs(left.height - right.height) > 1 or _has_only_figures(left):
+    if left.page == right.page or abs(left.height - right.height) > 1 or not _describes(left):
         return False
     cells = Counter(round(span.base, 1) for span in left.spans)
     rows = {base for base, count in cells.items() if count > 1}

@@ -5,6 +5,7 @@ which the text wraps shows whether they stand at the top, the middle or the bott
 """
 
 from collections import Counter
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 from ingest.pdf.draft import Column, Strip
@@ -185,7 +186,18 @@ class Rows:
         words = [span.text for at, span in strip.cells.items() if at in self.figures[id(below)]]
         if len(strip.cells) > 1 and id(below) not in self.tied and any(w.isalpha() and len(w) > 3 for w in words):
             return True  # column headings
-        return bool(strip.reach) or (strip.bold and not below.bold and below.base - strip.base > 1.5 * strip.size)
+        if strip.reach or not strip.bold or below.bold:
+            return bool(strip.reach)
+        alone = len(strip.cells) == 1 and id(below) not in self.tied and not self._names_are_bold
+        return below.base - strip.base > (HALF_LINE if alone else 1.5) * strip.size
+
+    @cached_property
+    def _names_are_bold(self) -> bool:
+        bold = sum(
+            any(span.bold for strip in band if not is_total(strip) for span in strip.cells.values())
+            for band in self.bands
+        )
+        return 2 * bold > len(self.bands)
 
     def _clusters(self, band: list[Strip]) -> list[Row]:
         clusters = [[band[0]]]
