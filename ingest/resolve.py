@@ -15,7 +15,7 @@ from domain.tender import Tender
 EVEN = 0.08
 # A claim less sure than this may be a fact, but it neither overrules nor contradicts a plainer one.
 FIRM = 0.75
-NEARLY = 0.51  # just above what a reader gives a figure that it has reason to doubt
+NEARLY = 0.35
 ROUNDING = 0.03
 # One document may give several of these, for parts of the order or kinds of fault. The longest counts.
 STAGED = ("commercial.delivery_weeks", "support.replacement_hours")

@@ -23,8 +23,8 @@ WORTH_SUGGESTING = 0.25
 VOTES = {"sure": 2.0, "unsure": 0.5, "silent": -0.5, "against": -2.0}
 # A long document has a hundred figures for each fact, so one reader alone must be much surer.
 VOTES_AT_LENGTH = {"sure": 2.0, "unsure": 0.5, "silent": -1.5, "against": -3.5}
-# The classifier has seen few tables, and a label says more than a sentence does.
-LABELLED_VOTE = 3.0
+# The classifier has seen few tables and corrections, and both name their subject more plainly than running text.
+POINTED_VOTE = 3.0
 MOST_FIGURES = 24  # of one sentence; more is a table that was not recognised
 
 
@@ -98,7 +98,8 @@ def _weighed(sentence: Sentence, figure: Figure, short: bool) -> Iterator[Found]
     if not chances or (whose not in OURS and from_structure(sentence, figure)):
         return
     votes = dict(VOTES if short else VOTES_AT_LENGTH)
-    votes["sure"] += LABELLED_VOTE * (sentence.form != "prose" and not (ruled and ruled.passing))
+    is_pointed = sentence.form != "prose" or sentence.has("correction")
+    votes["sure"] += POINTED_VOTE * (is_pointed and not (ruled and ruled.passing))
     key, confidence = _combined(chances, ruled, whose in OURS, votes)
     agreed = ruled if ruled and ruled.key == key else Reading(key, value_for(key, figure))
     if "_measured_" in key and not names_a_tool(sentence):

@@ -206,6 +206,8 @@ def _names_something(words: Sequence[str], figure: Figure) -> bool:
         return True
     if holds([before.lower()], "naming") and earlier.lower() not in ("per", "each", "every"):
         return True
+    if earlier.isdigit() and before.istitle() and not holds([before.lower()], "counted_as"):  # "eight Wolk 10 servers"
+        return True
     if figure.start < 2 or figure.value < 100:
         return False
     if (before[:1].isupper() or earlier.isupper()) and ":" not in (earlier, before):

@@ -73,7 +73,7 @@ class Sentence:
         if figure.kind != "speed" or self.word(figure.end - 1) in ("g", "gbe", "ge", "gig", "gige"):
             return figure
         links = [*self.cues("thing", "port", "uplink", "switch"), *self.cues("technology")]
-        near = [cue for cue in self.cues("rate", "read", "write", "nccl") if len(self.between(cue, figure)) <= 6]
+        near = [cue for cue in self.cues("rate", "read", "write", "nccl") if len(self.between(cue, figure)) <= 9]
         if not near or any(len(self.between(cue, figure)) <= 3 for cue in links) or self.word(figure.start - 1) == "x":
             return figure
         return replace(figure, kind="rate", value=figure.value / 8, low=figure.low and figure.low / 8)

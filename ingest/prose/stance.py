@@ -136,7 +136,8 @@ def _holds(sentence: Sentence, cue: Cue, figure: Figure, after_we: bool) -> bool
             unbroken = not {",", "and", ":", "(", ")", "-", "|"}.intersection(between)
             return len(between) <= reach and unbroken and not (rivals or conditional or holds(between, "comparison"))
         case "old":
-            return not rivals and not (after_we and "," in between) and len(between) <= 14
+            is_over = "," in between and (after_we or cue.start == 0)
+            return not rivals and not is_over and len(between) <= 14
         case "required":
             new_clause = rivals and "," in between and holds(between[-6:], "main_verb")
             explained = ":" in between and (sentence.owner == "bidder" or holds(sentence.before(cue, 5), "negation"))

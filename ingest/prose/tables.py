@@ -122,7 +122,9 @@ def _body_row(cells: Cells, columns: Columns, fresh: bool) -> Iterator[Entry]:
         yield from (entry for entry in _row(cells, columns) if entry.column and names_a_term(entry.column))
         if len(cells) == 3:
             yield from (entry for entry in _row(cells, {}) if entry.lead and names_a_term(entry.lead))
-    elif not lists_references(columns):
+    elif lists_references(columns):  # or so does the head of a quote: "Customer | Date | Valid until"
+        yield from (each for each in _row(cells, columns) if each.column and each.column.names("duration", "validity"))
+    else:
         yield from _row(cells, columns)
 
 

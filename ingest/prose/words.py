@@ -49,6 +49,8 @@ _REWRITES = [
         ("quarter", r"(?i)\bthree[- ]quarters of an?\b", "0.75"),
         ("quarter", r"(?i)\b(?:a|one)[- ]quarter of an?\b", "0.25"),
         (" x", r"(?<!PCIe)(?<!Gen\d) x(\d\d?)\b", r" x \1"),
+        ("u.s", r"\bU\.S\.(?!A)", "US"),
+        ("#", r"(?<=\d) ?M(?=(?:SEK|NOK|DKK|EUR|USD|CHF|GBP)\b|€)", " million "),
         ("pair", r"(?i)\ba pair of\b", "2"),
         ("single", r"(?i)\b(?:a|one) single\b(?![- ](?:port|node|server|rack|namespace))", "1"),
         ("th year", r"(?i)\b\d(?:st|nd|rd|th) (?:and|&|to) (\d)th years?\b", r"years 1 to \1"),
@@ -67,7 +69,7 @@ _REWRITES = [
 ]
 _ADDED_YEARS = re.compile(r"(?i)\b(\d) ?\+ ?(\d)(?=[ -]?(?:years?|yrs?|jahre|jaar|ans)\b)")
 _SPACED_THOUSANDS = re.compile(
-    r"(?<![\d.,])\d{1,3}(?: \d{3}){1,4}(?=(?:[.,]\d\d?)? ?(?:W\b|[Ww]atts|TB|MB/s|BTU|[€$£]|[A-Z]{3}\b|[Ee]uro|kr))"
+    r"(?<![\d.,])\d{1,3}(?: \d{3}){1,4}(?=(?:[.,]\d\d?)? ?(?:W\b|[Ww]atts|[GT]B|MB/s|BTU|[€$£]|[A-Z]{3}\b|[Ee]uro|kr))"
     r"|(?:(?<=[€$£R])|(?<=[€$£R] )|(?<=\b[A-Z]{3} ))\d{1,3}(?: \d{3}){1,4}(?!\d)"
 )
 _WORD = re.compile(

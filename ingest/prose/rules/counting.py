@@ -55,7 +55,7 @@ def is_put_to_use(sentence: Sentence, figure: Figure) -> bool:
 
 def has_part_in_use(sentence: Sentence, count: Count) -> bool:
     later = [(sentence, each) for each in sentence.of_kind("count") if each.start > count.figure.start]
-    later += [(after, each) for after in filter(None, [sentence.following]) for each in after.of_kind("count")[:1]]
+    later += [(after, each) for after in filter(None, [sentence.following]) for each in after.of_kind("count")]
     parts = [(holder, each) for holder, each in later if each.value < count.number and is_put_to_use(holder, each)]
     return any((whole := _whole(*part)) and whole.figure is count.figure for part in parts)
 
@@ -87,8 +87,10 @@ def _understood(sentence: Sentence, figure: Figure) -> Cue | None:
         earlier = [cue for cue in earlier if cue.name in ("gpu", "port")]
     elif sentence.before(figure) == ["x"]:
         earlier += [Cue(each.start, each.end, "port") for each in sentence.of_kind("speed") if each.end < figure.start]
-    elif not (sentence.before(figure) == ["to"] and sentence.has("change") and "from" in sentence.words):
+    elif not (sentence.before(figure) == ["to"] and sentence.has("change")):
         return None
+    elif sentence.has("pronoun") and sentence.previous:  # "That is amended to 80."
+        earlier = [thing for each in sentence.previous.of_kind("count") if (thing := head(sentence.previous, each))]
     return Cue(figure.end, figure.end, earlier[-1].name) if earlier else None
 
 
@@ -236,6 +238,8 @@ def _per(sentence: Sentence, figure: Figure, thing: Cue | None) -> str:
 
 def _per_after(sentence: Sentence, end: int) -> str:
     """The "server" of "eight ports of 400G per server" or "four GPUs to a tray"."""
+    if sentence.words[end : end + 3] == ["in", "each", "of"]:
+        return next((cue.name for cue in sentence.cues("thing") if cue.start > end), "")
     for cue in sentence.cues("thing"):
         if not (end <= cue.start <= end + 9 and holds(sentence.before(cue), "per")):
             continue

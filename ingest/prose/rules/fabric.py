@@ -103,7 +103,7 @@ def _switches(sentence: Sentence, count: Count, which: str) -> Iterator[Reading]
         of_tiers = sentence.has("thing", "leaf", "spine")
         if count.thing or not of_tiers:
             sure = sentence.pick(figure, "network").distance <= LEAD + 3
-            yield Reading("fabric.switch_count", number, sure, passing=of_tiers)
+            yield Reading("fabric.switch_count", number, sure, passing=of_tiers or sentence.has("network", "other"))
 
 
 def _tier(sentence: Sentence, switches: Cue | None) -> str:
@@ -188,18 +188,18 @@ def _ratio(sentence: Sentence) -> Cue | None:
 
 def separation(sentence: Sentence) -> Iterator[Reading]:
     key = "fabric.separate_storage_network"
-    has_cues = sentence.has("separation", "shared", "own") and sentence.has("traffic", "network")
-    if not (has_cues and sentence.about("traffic", "storage")):
+    has_cues = sentence.has("separation") and sentence.has("traffic", "network")
+    # A test on "the same drives and switches" says nothing of networks.
+    if not (has_cues and sentence.about("traffic", "storage")) or sentence.has("evidence", "tool"):
         return
     storage = sentence.cues("traffic", "storage")
     own = sentence.cues("separation", "own")
     own = [cue for cue in own if not storage or any(sentence.same_clause(cue, each) for each in storage)]
     stances = {stance(sentence, mention(cue)) for cue in own}
     is_own = not stances.isdisjoint(OURS)
-    shared = offered(sentence, "separation", "shared") if _concerns_the_fabric(sentence) else []
+    shared = offered(sentence, "separation", "shared", "virtual") if _concerns_the_fabric(sentence) else []
     if shared and not (is_own and "physically" in sentence.words):
-        vlan_only = all(sentence.words[cue.start].startswith("vlan") for cue in shared)
-        yield Reading(key, False, not vlan_only or sentence.has("network", "compute"))
+        yield Reading(key, False, any(cue.name == "shared" for cue in shared) or sentence.has("network", "compute"))
     elif storage and "denied" in stances:
         yield Reading(key, False)
     elif is_own and (storage or sentence.lead):

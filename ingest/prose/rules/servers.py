@@ -76,7 +76,7 @@ def _gpus(sentence: Sentence, count: Count) -> Iterator[Reading]:
     elif number >= 8 and (per != "server" or number > 16):
         offered = sentence.has("stance", "offer", "we") or sentence.owner == "bidder"
         described = servers or sentence.has("model") or sentence.has("device", "whole")
-        plain = count.labelled or per == "all" or offered
+        plain = count.labelled or per == "all" or offered or sentence.has("correction")
         yield Reading("compute.gpu_count", number, plain or described, passing=not (plain or servers))
     elif number == 16:
         yield Reading("compute.gpus_per_node", number)
@@ -109,9 +109,13 @@ def _servers(sentence: Sentence, count: Count) -> Iterator[Reading]:
     offered = sentence.has("stance", "offer") or sentence.has("supply") or sentence.has("change")
     # In "six storage nodes share the adapters that carry GPU traffic", the GPUs are not theirs.
     hold_gpus = with_gpus and (sentence.has("model") or len(sentence.of_kind("count")) > 1)
-    plain = (count.labelled or of_gpus or hold_gpus) and not holds(sentence.before(figure), "part")
+    is_part = holds(sentence.before(figure), "part") or (sentence.has("thing", "rack") and not with_gpus)
+    plain = (count.labelled or of_gpus or hold_gpus) and not is_part
     yield Reading(
-        "compute.node_count", number, plain or with_gpus or offered or (near_gpus and is_first), passing=not plain
+        "compute.node_count",
+        number,
+        plain or of_gpus or with_gpus or offered or (near_gpus and is_first),
+        passing=not plain,
     )
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from ingest.prose.figures import Figure
+from ingest.prose.lexicon import Cue
 from ingest.prose.rules.reading import SOMETHING_ELSE, Reading
 from ingest.prose.sentence import EARLIER, Sentence, mention
 from ingest.prose.stance import stance
-from ingest.prose.words import word_class
+from ingest.prose.words import holds, word_class
 
 LONGEST_ITEM = 8  # words; a longer sentence that does not speak of spares is about something else
 
@@ -15,17 +16,24 @@ def place(sentence: Sentence, figure: Figure) -> Reading | None:
     if not sentence.about("spares"):
         return None
     first = _first_of_list(sentence, figure)
-    cues = sentence.cues("place")
-    described = [cue for cue in sentence.beside(figure, "place", gap=1) if cue.start >= figure.end]  # "our Lyon depot"
+    cues = [cue for cue in sentence.cues("place") if not _houses_spares(sentence, cue)]
+    beside = sentence.beside(figure, "place", gap=1)
+    described = [cue for cue in cues if cue in beside and cue.start >= figure.end]  # "our Lyon depot"
     before = [cue for cue in cues if cue.end <= first.start and sentence.same_clause(cue, first)]
     pick = sentence.closest(first, described or before or cues, "place", (), EARLIER)
     if pick.name != "spares":
         return None
-    if {cue.name for cue in sentence.cues("pending") if sentence.same_phrase(cue, figure)} == {"will", "award"}:
+    if {cue.name for cue in sentence.cues("pending") if sentence.same_clause(cue, figure)} == {"will", "award"}:
         return SOMETHING_ELSE
     is_own = sentence.has("place", "spares") or (sentence.lead is not None and not sentence.previous)
     is_listed = len(sentence.words) <= LONGEST_ITEM
     return Reading("support.spares_countries", (figure.unit,), sure=is_own or is_listed)
+
+
+def _houses_spares(sentence: Sentence, cue: Cue) -> bool:
+    """In "spares lie at our partner in Oslo", the partner is only where they lie."""
+    earlier = [each for each in sentence.cues("spares") if each.end <= cue.start and sentence.same_clause(each, cue)]
+    return cue.name == "premises" and bool(earlier) and holds(sentence.before(cue, 6), "locative")
 
 
 def _first_of_list(sentence: Sentence, figure: Figure) -> Figure:

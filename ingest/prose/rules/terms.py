@@ -94,7 +94,7 @@ def is_hedged(sentence: Sentence, figure: Figure, usual: bool) -> bool:
 def valid_until(sentence: Sentence, month_first: bool | None) -> Iterator[Reading]:
     if not sentence.about("duration", "validity", back=0):
         return
-    label = sentence.lead.text if sentence.lead else ""
+    label = " ".join(holder.text for holder in (sentence.lead, sentence.column) if holder)
     for start, _, readings in reversed(list(dates_in(sentence.text))):
         before = Sentence(f"{label} {sentence.text[:start]}", sentence.place)
         ends = any(len(before.words) - cue.end <= _DATE_REACH for cue in before.cues("ending"))
