@@ -22,7 +22,7 @@ from ingest.measured import attributed, measured_claims
 from ingest.reading import Reading
 from ingest.resolve import Resolution, resolve
 from ingest.revisions import amends, oldest_first, set_aside
-from ingest.system import assemble, bom_claims, further_claims
+from ingest.system import assemble, bom_claims, further_claims, outdated
 
 DERIVATION_ROUNDS = 4
 
@@ -77,7 +77,7 @@ def _joined(
 
     claims = (*bom.claims, *call(bom_claims, bom.lines, catalogue), *measured_claims(runs), *said.claims)
     resolution = resolve(claims, tender, _amendment_test(current, closing))
-    _correct(resolution, corrections.facts)
+    _correct(resolution, corrections.facts, catalogue)
     _derive(resolution, bom.lines, said, catalogue, closing, set(corrections.facts), call)
     facts = {key: resolution.facts[key] for key in fact_keys() if key in resolution.facts}
 
@@ -142,7 +142,9 @@ def _amendment_test(current: Sequence[Reading], closing: date | None) -> Callabl
     return lambda new, old: bool(new.source and old.source and file_amends(new.source.file, old.source.file))
 
 
-def _correct(resolution: Resolution, corrections: Mapping[str, Claim | None]) -> None:
+def _correct(resolution: Resolution, corrections: Mapping[str, Claim | None], catalogue: Catalogue) -> None:
+    for key in outdated(resolution.facts, corrections, catalogue):
+        resolution.facts.pop(key, None)
     for key, correction in corrections.items():
         original = resolution.facts.pop(key, None)
         if correction:

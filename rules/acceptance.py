@@ -9,7 +9,7 @@ from domain.sizing import within
 from domain.statements import PromisedTest
 from domain.tender import Tender
 from rules.case import Case, NotStatedError, Outcome, fails, passes, unknown
-from rules.gpus import gpu_total, is_rack_scale, needs_no_fabric, pools
+from rules.gpus import is_rack_scale, needs_no_fabric, pools
 from rules.rule import rule
 from rules.span import Span
 from rules.words import clipped, figure, listed, percent, tool_name
@@ -163,7 +163,7 @@ def nccl_plausible(case: Case) -> Outcome | None:
     ring, highest = ports * speed / 8, max(figures)
     case.required, case.offered = f"at most {figure(ring, 'GB/s')}", figure(highest, "GB/s")
     case.show(f"A server's links carry {ports} × {figure(speed, 'Gb/s')} ÷ 8 = {figure(ring, 'GB/s')}.")
-    if not within(highest, busbw_ceiling(ports * speed, max(gpu_total(case) or 0, 16))):
+    if not within(highest, busbw_ceiling(ports * speed, max(case.count("compute.gpu_count") or 0, 16))):
         return fails(f"{case.offered} is impossible between servers whose links carry {figure(ring, 'GB/s')}.")
     if not within(highest, ring) and case.count("compute.node_count") != 2:
         return unknown(

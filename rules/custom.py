@@ -14,6 +14,7 @@ from typing import Any
 
 from domain.base import BidproofError
 from domain.facts import fact_keys, shown
+from domain.money import format_money
 from domain.tender import CustomRule
 from rules.case import Case, NotStatedError, Outcome, fails, passes, unknown
 from rules.operations import version
@@ -46,6 +47,7 @@ _SYNTAX = (
     *(ast.Compare, ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.In, ast.NotIn),
     *(ast.Constant, ast.Name, ast.Load, ast.Call, ast.Tuple, ast.List),
 )
+_PRICE = "commercial.total"
 _MOST_NODES = 200
 _SAMPLES = {"text": "1", "flag": True, "date": "2000-01-01", "countries": ("ZZ",)}
 
@@ -168,6 +170,14 @@ def _judge(custom: CustomRule, case: Case) -> Outcome:
     case.show(f"Passes when {custom.passes_when}")
     case.offered = "; ".join(f"{fact_keys()[key].label}: {shown(key, fact.value)}" for key, fact in facts.items())
     values = {key: _plain(fact.value) for key, fact in facts.items()}
+    if (price := facts.get(_PRICE)) and isinstance(price.value, Decimal):
+        currency, ours = case.text("commercial.currency"), case.tender.currency
+        rate = case.tender.rate(currency or "")
+        if rate is None:
+            case.caused_by = "exchange-rate"
+            return unknown(f"The price cannot be put in {ours}: its currency, or a rate for it, is missing.")
+        values[_PRICE] = float(price.value * rate)
+        case.show(f"The price is {format_money(price.value * rate, ours)}.")
     answer = _holds(tree, values)
     for key, fact in facts.items():
         if fact.grade == "recalled" and fact_keys()[key].type == "number":

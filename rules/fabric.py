@@ -6,7 +6,7 @@ from domain.fabric import FabricDesign, design, least_spines, rail_leaves
 from domain.sizing import within
 from rules import topology as counts
 from rules.case import Case, NotStatedError, Outcome, decided, fails, passes, unknown
-from rules.gpus import gpu_total, needs_no_fabric
+from rules.gpus import needs_no_fabric
 from rules.rule import rule
 from rules.span import Span
 from rules.topology import Reading, Topology, topology
@@ -213,7 +213,7 @@ def fabric_bandwidth(case: Case) -> Outcome:
         case.show(f"{counted(ports, 'port')} × {figure(speed, 'Gb/s')} ÷ {counted(gpus, 'GPU')} in a server.")
         return case.at_least(case.need("fabric.port_gbit_s") * ports / gpus, least, "Gb/s", saying)
     rows = [row for row in case.bid.port_map if row.tier == "leaf"]
-    total = gpu_total(case)
+    total = case.count("compute.gpu_count")
     every_leaf = sum(row.count for row in rows) == case.count("fabric.leaf_count")
     if total and every_leaf and all(row.down and (row.down_gbit_s or speed) for row in rows):
         into = sum((row.down or 0) * row.count * (row.down_gbit_s or speed or 0) for row in rows)
@@ -277,7 +277,7 @@ def fabric_growth(case: Case) -> Outcome | None:
     if not target:
         return None
     case.required = f"room for {counted(target, 'GPU')}"
-    fabric, gpus = topology(case), gpu_total(case)
+    fabric, gpus = topology(case), case.count("compute.gpu_count")
     if gpus and gpus >= target:
         return passes("The bid is already at the full size.")
     if not (gpus and fabric.nodes and fabric.host_links and fabric.speed and fabric.leaves and fabric.leaf_ports):

@@ -77,17 +77,9 @@ def _main_pool(case: Case, elsewhere: int) -> Pool:
     if len(entries) > 1:
         case.assume(f"The bid's {model} may be the {' or the '.join(names)}; the verdict must hold for each.")
     memory = case.need("compute.gpu_memory_gb") if stated_memory else _across(case, entries, "memory_gb")
-    total = gpu_total(case)
+    total = case.count("compute.gpu_count")
     count = total - elsewhere if total and total > elsewhere else None
     return Pool(model or "GPU", count, case.count("compute.gpus_per_node"), memory, entries)
-
-
-def gpu_total(case: Case) -> int | None:
-    total = case.count("compute.gpu_count")
-    if total is None and len(case.bid.system.groups) < 2:
-        nodes, each = case.count("compute.node_count"), case.count("compute.gpus_per_node")
-        return nodes * each if nodes and each else None
-    return total
 
 
 def _across(case: Case, entries: tuple[Gpu, ...], name: str) -> Span | None:

@@ -4,7 +4,6 @@ from domain import sizing
 from domain.measurement import Measurement
 from domain.sizing import within
 from rules.case import Case, NotStatedError, Outcome, fails, passes, unknown
-from rules.gpus import gpu_total
 from rules.rule import rule
 from rules.span import Span
 from rules.words import figure, listed, percent, tool_name
@@ -135,7 +134,7 @@ def storage_baseline(case: Case) -> Outcome | None:
     if not case.tender.workload.training or not unset:
         return None
     rates = {name: rate for name in unset if (rate := next(filter(None, _rates(case, name)), None))}
-    gpus = gpu_total(case)
+    gpus = case.count("compute.gpu_count")
     if not rates or not gpus:
         keys = (f"storage.{name}_measured_gb_s" for name in unset)
         raise NotStatedError(f"the storage's {listed(unset)} rate", *keys)

@@ -2,7 +2,6 @@
 
 from domain import sizing
 from rules.case import Case, NotStatedError, Outcome, fails, passes, unknown
-from rules.gpus import gpu_total
 from rules.rule import rule
 from rules.span import Span
 from rules.words import counted, duration, figure, listed, percent
@@ -106,7 +105,7 @@ def spare_servers(case: Case) -> Outcome:
     if least:
         case.required = f"at least {counted(least, 'spare server')}"
         return case.at_least(case.need("compute.spare_nodes"), least, "servers", "The bid includes {} as spares")
-    gpus, each = gpu_total(case), case.count("compute.gpus_per_node")
+    gpus, each = case.count("compute.gpu_count"), case.count("compute.gpus_per_node")
     if not gpus:
         raise NotStatedError("the number of working GPUs", "compute.gpu_count")
     hours = case.need("support.replacement_hours", "a time to replace a failed part").high

@@ -7,7 +7,7 @@ from domain import sizing
 from domain.requirements import Inference, Training
 from domain.sizing import ServingNeed, Split, within
 from rules.case import Case, NotStatedError, Outcome, decided, fails, passes, unknown
-from rules.gpus import Pool, gpu_total, pools
+from rules.gpus import Pool, pools
 from rules.rule import rule
 from rules.span import NOTHING, Span
 from rules.words import counted, figure, listed, percent
@@ -29,7 +29,7 @@ TOPIC = "Workload"
 def gpu_count(case: Case) -> Outcome:
     least = case.tender.workload.min_gpus or 0
     case.required = f"at least {counted(least, 'GPU')}"
-    total = gpu_total(case)
+    total = case.count("compute.gpu_count")
     if total is None:
         raise NotStatedError("the number of working GPUs", "compute.gpu_count")
     nodes, each = case.count("compute.node_count"), case.count("compute.gpus_per_node")

@@ -36,6 +36,9 @@ INTANGIBLE = frozenset({"licence", "support", "service", "discount"})
 _PAUSE = re.compile(r"[,;:](?!\d)|[(\[|]| - | \+ |(?<!nos)\. ")
 _COUNTED_CONTENT = re.compile(r"(?<=\S )\d{1,3} ?x ")
 _TERM = re.compile(r"(?<=\S )\d{1,2}[ -]?(?:y|yrs?|years?|jahre?|jaar|ans|months?|monate|maanden|mois)\b")
+_CAPACITY = re.compile(
+    r"(?<![\d.,])(?:[\d.,]+ ?p|\d[.,]?\d{2,3} ?t)(?:i?b|o)\b|\b\d\d ?x ?[\d.,]+ ?t[bo]\b"
+)  # of a storage system
 _INSIDE = ("psu", "drive", "memory")
 _CONTENTS = {
     "gpu": _INSIDE,
@@ -86,6 +89,8 @@ def role_of(text: str, part: str, catalogue: Catalogue) -> str:
     role, words = _read(text, part, catalogue)
     if _is_whole_server(role, cue("purpose").split(text)[0], catalogue):
         role = "server"
+    if (role == "other" or (role == "drive" and figures.rack_units(text))) and _CAPACITY.search(text):
+        return "storage"
     return _purpose(words, text, part, catalogue) if role == "server" else role
 
 

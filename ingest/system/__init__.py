@@ -9,10 +9,11 @@ from ingest.system.assembly import assemble
 from ingest.system.compute import compute_claims
 from ingest.system.equipment import equipment_claims
 from ingest.system.fabric import fabric_claims
+from ingest.system.following import outdated
 from ingest.system.further import further_claims
 from ingest.system.survey import survey
 
-__all__ = ["assemble", "bom_claims", "further_claims"]
+__all__ = ["assemble", "bom_claims", "further_claims", "outdated"]
 
 
 def bom_claims(lines: Sequence[Line], catalogue: Catalogue) -> tuple[Claim, ...]:

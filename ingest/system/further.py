@@ -102,7 +102,8 @@ def _from_port_map(port_map: Sequence[PortMapRow], facts: Facts) -> Iterator[Cla
         if len(rows) > 1 or (rows and rows[0].count > 1):
             yield claim(f"{tier}_count", sum(row.count for row in rows), rows[0])
     cabled = [row for row in leaves if row.down and row.up is not None]
-    if cabled:
+    keys = ("fabric.uplink_count", "fabric.uplinks_per_leaf", "fabric.leaf_count", "fabric.ports_per_node")
+    if cabled and not any(facts[key].basis == "corrected" for key in keys if key in facts):
         worst = max(cabled, key=lambda row: (row.down or 0) / (row.up or 0.1))
         note = f"{worst.name} in the vendor's port map, the leaf with the worst ratio."
         yield claim("downlinks_per_leaf", worst.down or 0, worst, note)

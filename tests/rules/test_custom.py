@@ -107,3 +107,9 @@ def test_a_custom_rule_can_have_a_clause():
 def test_a_number_that_would_lose_its_zero_must_be_quoted(sections):
     with pytest.raises(ValidationError, match="in quotes"):
         tender(**sections)
+
+
+@pytest.mark.parametrize(("fx", "verdict"), [({"USD": 65}, "pass"), ({"USD": 88}, "fail"), ({}, "unknown")])
+def test_a_price_is_compared_in_the_tenders_currency(fx, verdict):
+    facts = {"commercial.currency": "USD", "commercial.total": 1_900_000}
+    assert finding("own", facts, asked={**own("commercial.total < 125000000"), "fx": fx}).verdict == verdict
