@@ -209,10 +209,9 @@ def layout_of(grid: Grid, fallback: Mark = ".") -> Layout | None:
         second = _by_arithmetic(columns, priced_rows, other)
         if second and (found is None or second[0] > found[0] + 1):
             found, mark = second, other
-    if found is None and (freed := _by_arithmetic(list(map(_freed, columns)), priced_rows, mark)):
-        found = freed if freed[1].telling >= 2 else None
     named = _by_header(columns)
-    trial = found[1] if found and not _passes_over(found[1], named) else named
+    trial = found[1] if found else _despite_the_header(columns, priced_rows, mark, named)
+    trial = trial if trial and not _passes_over(trial, named) else named
     pairs: tuple[tuple[Column | None, ColumnRole], ...] = (
         (trial.quantity, "quantity"),
         (trial.price, "unit-price"),
@@ -225,10 +224,21 @@ def layout_of(grid: Grid, fallback: Mark = ".") -> Layout | None:
     return Layout(tuple(columns), roles, mark, shape) if shape else None
 
 
-def _freed(column: Column) -> Column:
-    """Without a hint that would keep it from any role in the arithmetic, should the header have misled."""
-    plain = column.hint in {*_AS_QUANTITY, *_AS_PRICE, *_AS_AMOUNT, "foreign", "payment"}
-    return column if plain or any("%" in cell.text for cell in column.cells) else replace(column, hint="")
+def _despite_the_header(columns: Sequence[Column], rows: Sequence[Row], mark: Mark, named: _Trial) -> _Trial | None:
+    """The arithmetic again, in case a header such as "Ports", "Quoted" or "Year 1" misled."""
+    trusted = [column for column in (named.quantity, named.price, named.amount) if column]
+    freed = [each if each in trusted else replace(each, hint="") for each in columns if not _shows_percent(each)]
+    found = _by_arithmetic(freed, rows, mark) if trusted else None
+    if found is None:
+        return None
+    trial = found[1]
+    kept = [column for column in trusted if column in (trial.quantity, trial.price, trial.amount)]
+    sure = trial.telling >= 2 or (trial.proved == trial.tried and len(kept) == 2)
+    return trial if sure and (len(kept) == len(trusted) or len(kept) == 2) else None
+
+
+def _shows_percent(column: Column) -> bool:
+    return "%" in column.header.partition(" ")[0] or any("%" in cell.text for cell in column.cells)
 
 
 def _passes_over(proved: _Trial, named: _Trial) -> bool:
@@ -237,8 +247,7 @@ def _passes_over(proved: _Trial, named: _Trial) -> bool:
     net = named.amount or named.price
     others = ("list", "gross")
     listed = proved.amount.hint.startswith(others) and net is not None and not net.hint.startswith(others)
-    if proved.price and proved.amount.hint == "gross":
-        listed &= proved.price.hint == "gross-price"
+    listed &= proved.price != named.price
     chance = named.quantity is not None and named.quantity.hint == "quantity" and proved.quantity.hint in ("", "number")
     return (listed and net is not None and net.figures > 0) or (chance and proved.telling < 2)
 

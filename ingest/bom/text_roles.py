@@ -19,9 +19,8 @@ def text_roles(columns: Sequence[Column]) -> dict[int, ColumnRole]:
     rest = [column for column in filled if column.index not in roles]
     ranks = {"description": 4, "item": 3, "detail": 2, "": 1, "section": 1, "number": 0, "part": 1.5, "payment": 0}
     wordy = [c for c in rest if c.hint in ranks and c.wordiness and (c.hint == "description" or _is_words(c))]
-    if not wordy and not any(column.hint == "part" for column in rest):
-        # The header may be a section's name, such as "Power and cooling", that reads like something else.
-        wordy = [c for c in rest[:1] if c.wordiness > len(c.cells) and c.codes < 0.7]
+    # The header may read like something else, as "Power and cooling" or "Price component" does.
+    wordy = wordy or [c for c in rest if c.wordiness > len(c.cells) and _is_words(c) and c.counts < 0.5]
     if wordy:
         most = max(column.wordiness for column in wordy)
         chosen = max(

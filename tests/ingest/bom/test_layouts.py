@@ -320,3 +320,21 @@ def test_other_tables_below_the_items_change_nothing(name):
     result = bom(workbook(f"{LAYOUTS['french']}\n\n{NOT_ITEMS[name]}"))
     assert figures(result) == LINES
     assert (claimed(result), result.pricing.check) == (1_004_016, "agrees")
+
+
+@pytest.mark.parametrize(
+    ("column", "header"),
+    [
+        *((1, header) for header in ("Requirement", "Notes", "Power", "Price component")),
+        *((2, header) for header in ("Ports", "Quoted", "Due", "Stock", "Months")),
+        *((3, header) for header in ("Per node", "Gross", "Agency", "Disc")),
+        *((4, header) for header in ("Line", "Year 1", "Net due", "Ext list")),
+    ],
+)
+def test_arithmetic_overrules_a_misleading_header(column, header):
+    headers = ["Part", "Description", "Qty", "Unit price", "Total price"]
+    headers[column] = header
+    rows = "SRV-8U | GPU server 8U | 4 | $250,000.00 | $1,000,000.00\nCBL-3M | NDR cable 3 m | 32 | $125.50 | $4,016.00"
+    result = bom(pdf(f"{' | '.join(headers)}\n{rows}"))
+    assert figures(result) == LINES
+    assert [line.title for line in result.lines] == ["GPU server 8U", "NDR cable 3 m"]
