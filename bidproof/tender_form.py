@@ -38,7 +38,11 @@ def amount(text: str, what: str, currency: str | None = None) -> Decimal | None:
 
 def changes(tender: Tender, entered: Mapping[str, Any], within: KeyPath = ()) -> Changes:
     """What differs from the tender. `entered` is nested like the file; a section that is None is taken out."""
-    return dict(_changes(tender.model_dump(), entered, within, tender.currency))
+    found = dict(_changes(tender.model_dump(), entered, within, tender.currency))
+    if within == ("award",) and "method" not in tender.award.model_fields_set:
+        # Reports point out a method that was never chosen. Saving the form chooses it, even if it is the default.
+        found["award", "method"] = entered["method"]
+    return found
 
 
 def _changes(

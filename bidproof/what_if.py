@@ -23,7 +23,7 @@ def reranked(evaluation: Evaluation, settings: Mapping[str, object], weights: Ma
         for name, each in tender_criteria(tender.award).items()
     }
     try:
-        award = Award.model_validate({**dict(tender.award), **settings, "criteria": criteria})
+        award = Award.model_validate({**tender.award.model_dump(exclude_unset=True), **settings, "criteria": criteria})
     except ValidationError as error:
         raise BidproofError(f"{error.errors()[0]['msg'].removeprefix('Value error, ').capitalize()}.") from error
     in_force = [each.decision for each in evaluation.decisions if each.state == "in-force"]

@@ -127,6 +127,7 @@ def test_criteria_and_rates_are_added_and_taken_out(small_tender):
     press(page, "Save")
     evaluation = evaluate(small_tender)
     assert {each.title: each.weight for each in evaluation.ranking.criteria} == {"Support": 80, "Site visit": 30}
+    assert "method: weighted" in (small_tender / "tender.yaml").read_text()
     assert evaluation.tender.fx == {"USD": Decimal("0.9125")}
     box(page, "EUR for one USD").set_value("")
     press(page, "Save")
