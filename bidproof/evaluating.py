@@ -60,12 +60,15 @@ def evaluate_folder(
     *,
     files: Mapping[str, Sequence[Original]] | None = None,
     leaving_out: Container[tuple[str, str]] = (),
+    undecided: Container[int] = (),
 ) -> Evaluation:
-    """`files` stands in for what lies under bids/. `leaving_out` names, by bid and file, what had not yet arrived."""
+    """`files` stands in for what lies under bids/. For an earlier state, `leaving_out` names by bid and file what had
+    not yet arrived, and `undecided` numbers the decisions not yet made.
+    """
     tender, history = load_tender(folder), store.history(folder)
     files = bid_files(folder) if files is None else files
     ids = bid_ids({name: hashes_of(found) for name, found in files.items()}, history.bids)
-    stands = standing(history.decisions)
+    stands = standing([each for each in history.decisions if each.number not in undecided])
     reviews = {name: Reviewed([each for each in stands if each.bid_id == ids[name]]) for name in files}
     submissions = {name: _submission(files[name], reviews[name], tender) for name in files}
     with Pool() as pool:

@@ -1,10 +1,12 @@
 """The files that report an evaluation, by name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from bidproof import reports
+from bidproof.evaluating import BIDS
 from bidproof.files import write_whole
+from domain.base import BidproofError
 from domain.evaluation import Evaluation
 
 # The byte-order mark makes Excel read the CSV files as UTF-8.
@@ -17,7 +19,18 @@ REPORTS: dict[str, Callable[[Evaluation], bytes]] = {
 }
 
 
-def write_reports(evaluation: Evaluation, folder: Path) -> list[Path]:
-    for name, make in REPORTS.items():
-        write_whole(folder / name, make(evaluation))
-    return [folder / name for name in REPORTS]
+def write_reports(evaluation: Evaluation, folder: Path, out: Path) -> list[Path]:
+    return write_apart(folder, out, {name: make(evaluation) for name, make in REPORTS.items()})
+
+
+def write_apart(folder: Path, out: Path, files: Mapping[str, bytes]) -> list[Path]:
+    """Write files, by name, into `out`, which must lie apart from the bids of the tender in `folder`."""
+    refuse_bids(folder, out)
+    for name, content in files.items():
+        write_whole(out / name, content)
+    return [out / name for name in files]
+
+
+def refuse_bids(folder: Path, out: Path) -> None:
+    if out.resolve().is_relative_to((folder / BIDS).resolve()):
+        raise BidproofError(f"{out} is under {BIDS}/, where it would be read as a vendor's file. Choose another place.")

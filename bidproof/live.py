@@ -21,7 +21,7 @@ class Run:
 
     def __init__(self, folder: Path, stamp: Stamp, after: "Run | None") -> None:
         self.stamp = stamp
-        self.progress = after.progress if after and not after.wait(0) else (0, 0, "")
+        self.progress: tuple[int, int, str] = after.progress if after and not after.wait(0) else (0, 0, "")
         self._future: Future[Evaluation] = Future()
         threading.Thread(target=self._evaluate, args=(folder, after), daemon=True).start()
 

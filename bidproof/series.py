@@ -24,8 +24,12 @@ class Series:
 
     def cost_and_score(self) -> Rows:
         return [
-            {"bid": each.bid, "technical": round(each.technical, 2), "status": STATUS[each.status][0]}
-            | self._money(each.cost)
+            {
+                "bid": each.bid,
+                "technical": round(each.technical, 2),
+                "status": STATUS[each.status][0],
+                **self._money(each.cost),
+            }
             for each in self.evaluation.ranking.standings
             if each.cost and each.technical is not None
         ]
@@ -45,7 +49,7 @@ class Series:
     def lifetime(self) -> Rows:
         """Spending over all years, not discounted."""
         return [
-            {"bid": each.bid, "part": part.capitalize(), "order": order} | self._money(amount)
+            {"bid": each.bid, "part": part.capitalize(), "order": order, **self._money(amount)}
             for each in self.evaluation.ranking.standings
             if each.lifetime and each.lifetime.total
             for order, part in enumerate(LIFETIME_PARTS)

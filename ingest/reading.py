@@ -94,7 +94,7 @@ def read_content(
     else:
         quote = attempt("item tables", classified_quote, None)
         lines = quote.lines if quote else ()
-        said = attempt("text", lambda: read_statements(document, lines), statements)
+        said: Statements | None = attempt("text", lambda: read_statements(document, lines), statements)
         if said is None:
             problems.append(Problem(file=document.file, message=NOT_AN_OFFER))
             # A request's bill of quantities has no products or prices; a vendor's answer on the same sheet does.

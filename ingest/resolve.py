@@ -144,7 +144,7 @@ def _pick(claims: Sequence[Claim]) -> Claim:
     if spec.type == "choice" and spec.better:
         # A BOM's "air-cooled" and a proposal's "needs rear doors" are both true.
         return _least_favourable(_firmest(claims))
-    peers = [claim for claim in claims if _standing(claim) == _standing(best)]
+    peers = _firmest([claim for claim in claims if _standing(claim) == _standing(best)])
     even = _distinct([claim for claim in peers if claim.confidence >= best.confidence - EVEN])
     if spec.better:
         return _least_favourable(even)

@@ -17,13 +17,13 @@ def max_draw(bid: Bid, all_bids: Sequence[Bid]) -> tuple[float | None, str]:
     """The whole system's maximum draw in kW, and where the figure comes from. Silence saves nothing."""
     devices, stated, servers_kw = bid.system.devices, number(bid, "facility.total_max_kw"), _servers_kw(bid)
     known = sum(device.max_kw * device.quantity for device in devices if device.max_kw) if _is_rated(bid) else 0
+    silent = [device for device in devices if not device.max_kw]
+    if known and not silent:
+        return round(known, 3), "the sum of its devices"
     if stated and stated >= known:
         return stated, "as the bid states it"
     if not servers_kw:
         return None, ""
-    silent = [device for device in devices if not device.max_kw]
-    if known and not silent:
-        return round(known, 3), "the sum of its devices"
     estimates = [(servers_kw, "its GPU servers alone")]
     if known:
         rated = [device for each in all_bids for device in each.system.devices if device.max_kw]

@@ -159,6 +159,7 @@ def _with_doubt(price: Price, bid: Bid) -> Price:
         for line in bid.lines
         if line.price_state == "blank" and not line.optional and _PRICE_TO_COME.search(line.source.text)
     ]
+    doubts += ["The lines as read do not add up to it."] * (bid.pricing.check == "unreadable")
     doubts += [f"{file.file} could not be read, and may hold prices." for file in bid.files if file.status == "unread"]
     return (
         price.model_copy(update={"doubt": f"The price is in doubt. {doubts[0]} Confirm the total."})

@@ -63,7 +63,7 @@ def stand(tender: Tender, candidates: Sequence[Candidate]) -> tuple[tuple[Scored
     """The criteria that count, and every bid's standing, best first."""
     award = tender.award
     responsive = [each.entry.bid for each in candidates if not each.failed] or [each.entry.bid for each in candidates]
-    criteria, technical = score_bids(award, [each.entry for each in candidates], responsive)
+    criteria, technical = score_bids(tender, [each.entry for each in candidates], responsive)
     out = {each.name for each in candidates if _is_out(award, each, technical[each.name])}
     all_sealed = all(each.offer is None for each in candidates)
     standings = []

@@ -10,6 +10,7 @@ from domain.bid import Bid
 from domain.facts import fact_keys, shown
 from domain.finding import Finding
 from domain.ranking import CriterionScore, MeasureScore, ScoredCriterion
+from domain.tender import Tender
 from scoring.offer import Entry, number
 
 PASS_POINTS = 60.0  # for just meeting a requirement; margin earns the rest
@@ -43,16 +44,19 @@ def tender_criteria(award: Award) -> dict[str, Criterion]:
 
 
 def score_bids(
-    award: Award, entries: Sequence[Entry], responsive: Sequence[Bid]
+    tender: Tender, entries: Sequence[Entry], responsive: Sequence[Bid]
 ) -> tuple[tuple[ScoredCriterion, ...], dict[str, Technical]]:
     """The criteria that count, and each bid's score. Only `responsive` bids can set "the highest offered"."""
     in_force = {finding.rule for entry in entries for finding in entry.findings if finding.verdict != "not-applicable"}
+    commercial = {finding.rule for entry in entries for finding in entry.findings if finding.envelope == "commercial"}
     criteria = {}
-    for name, criterion in tender_criteria(award).items():
+    for name, criterion in tender_criteria(tender.award).items():
         measures = tuple(
             each if each.rule in in_force else each.model_copy(update={"rule": ""})
             for each in criterion.measures
-            if each.rule in in_force or each.fact or each.test
+            if (each.rule in in_force or each.fact or each.test)
+            # The technical score decides whose envelope is opened, so it cannot rest on what may be inside.
+            and not (tender.two_envelopes and (each.fact.startswith("commercial.") or each.rule in commercial))
         )
         if measures or criterion.marked:
             criteria[name] = criterion.model_copy(update={"measures": measures})

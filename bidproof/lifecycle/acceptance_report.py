@@ -71,7 +71,7 @@ def _file_notes(judged: Handover) -> Iterator[tuple[str, str]]:
     used = {run.source.file for result in judged.results for run in result.runs}
     for receipt in judged.files:
         if receipt.status == "set-aside":
-            yield receipt.file, f"Not counted. {receipt.reason} Start each server's log with the server's name."
+            yield receipt.file, f"Not counted. {receipt.reason}"
         else:
             yield (
                 receipt.file,

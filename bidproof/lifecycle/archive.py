@@ -17,6 +17,7 @@ from typing import IO
 
 import rules
 from bidproof import store
+from bidproof.envelopes import is_withheld
 from bidproof.evaluating import BIDS, bid_files, evaluate_folder
 from bidproof.exports import REPORTS
 from bidproof.files import safe_name
@@ -193,6 +194,16 @@ def _decisions(evaluation: Evaluation) -> str:
         for each in evaluation.decisions
     ]
     return as_csv(("number", "when", "who", "name_from", "bid", "decision", "reason", "state"), rows)
+
+
+def stray_prices(evaluation: Evaluation) -> list[str]:
+    """Technical files of sealed bids that show prices, or may. The archive needs them whole to repeat the result."""
+    return [
+        f"{bid.name}: {each.file}"
+        for bid in evaluation.bids
+        for each in bid.files
+        if is_withheld(bid, each) and not is_commercial(each.file)
+    ]
 
 
 def withheld(manifest: Manifest) -> list[str]:

@@ -17,6 +17,7 @@ from rules.words import counted, figure, listed
 Status = Literal["planned", "passed", "failed", "missing", "to-witness"]
 # nvidia-smi reports what is left after error correction and the firmware's share.
 _REPORTED_MEMORY = 0.92
+_RATED = ("nccl-tests", *STORAGE_TOOLS)
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,17 @@ def judge(plan: Plan, logs: Bid | None) -> Handover:
     """`logs` is what was read from the handover files. The logs that came with the bid prove nothing here."""
     if logs is None or not logs.files:
         return Handover(plan, tuple(Result(test, "planned") for test in plan.tests))
-    return Handover(plan, tuple(_result(plan, test, logs.measurements) for test in plan.tests), logs.files)
+    bids_own = {each.sha256 for each in plan.bid.files if each.sha256}
+    aside = {"status": "set-aside", "reason": "It came with the bid, before anything was delivered."}
+    files = tuple(each.model_copy(update=aside) if each.sha256 in bids_own else each for each in logs.files)
+    # A result that the bid already showed is no new run, even in a file that was saved again.
+    shown = [(run.tool, run.metrics, run.source.text) for run in plan.bid.measurements if run.tool in _RATED]
+    runs = [
+        run
+        for run in logs.measurements
+        if run.source.sha256 not in bids_own and (run.tool, run.metrics, run.source.text) not in shown
+    ]
+    return Handover(plan, tuple(_result(plan, test, runs) for test in plan.tests), files)
 
 
 def _result(plan: Plan, test: PlannedTest, every_run: Sequence[Measurement]) -> Result:
@@ -213,6 +224,8 @@ def _all_reduce(plan: Plan, test: PlannedTest, runs: Sequence[Measurement]) -> J
         )
         covers = f"covers {shown}" if shown else "does not show its servers"
         return "", [*faults, f"No run is on every GPU of every server: the widest, {widest.source.file}, {covers}."]
+    if strangers := [run for run in whole if _is_of_another_system(plan, run)]:
+        faults.append(f"A run is on other GPUs, or more of them, than were offered: {_in(strangers)}.")
     largest = max(_number(run, "max_message_bytes") for run in whole)
     judged = [run for run in whole if _number(run, "max_message_bytes") == largest]
     slowest = min(judged, key=lambda run: _number(run, "large_busbw_gb_s"))
@@ -236,6 +249,14 @@ def _spans_cluster(plan: Plan, run: Measurement) -> bool:
     gpus = servers * (groups[0].gpus_each or 0) if len(groups) > 1 else plan.gpus or 0
     nodes, ranks = _number(run, "nodes"), _number(run, "ranks")
     return bool(ranks) and ranks >= gpus and (nodes >= (servers or 2) or (not nodes and bool(gpus)))
+
+
+def _is_of_another_system(plan: Plan, run: Measurement) -> bool:
+    main, spares = next(iter(plan.bid.system.groups), None), plan.bid.facts.get("compute.spare_nodes")
+    if main and main.gpu_model and "gpu_model" in run.metrics and not _is_same_gpu(plan, main.gpu_model, run):
+        return True
+    standby = spares.value * (main.gpus_each or 0) if main and spares and isinstance(spares.value, int) else 0
+    return plan.gpus is not None and _number(run, "ranks") > plan.gpus + standby
 
 
 def _impossible(plan: Plan, rate: float) -> Iterator[str]:

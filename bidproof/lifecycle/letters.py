@@ -25,6 +25,7 @@ from bidproof.reports.text import clean, clip
 from domain.base import BidproofError
 from domain.evaluation import EvaluatedBid, Evaluation
 from domain.tender import Tender
+from ingest.forms.layout import layout
 
 DISQUALIFIED = "A disqualified bid has failed a requirement, which its answers may not change."
 _PAPERS = {1: (215.9, 279.4), 9: (210, 297)}
@@ -136,7 +137,7 @@ def letter(asked: Clarification) -> bytes:
         paragraph.add_run(clean(text))
     document.add_paragraph("Dear Sir or Madam,").paragraph_format.space_before = Pt(14)
     opening = document.add_paragraph(
-        "To finish evaluating your bid we need your answer to each point below. Please enter your answers in the "
+        f"{layout().letter_opens} Please enter your answers in the "
         f"enclosed workbook, “{clean(asked.sheet_name)}”, and return it by "
     )
     _to_complete(opening, _long(asked.reply_by) if asked.reply_by else "", "date")
@@ -151,7 +152,7 @@ def letter(asked: Clarification) -> bytes:
             group = question.mandatory
             document.add_heading("Requirements of the tender" if group else "Other points", 2)
         _write_question(document, number, question)
-    closing = document.add_paragraph("Yours faithfully,")
+    closing = document.add_paragraph(layout().letter_closes)
     closing.paragraph_format.space_before, closing.paragraph_format.space_after = Pt(14), Pt(26)
     closing.paragraph_format.keep_with_next = True
     _to_complete(document.add_paragraph(), "", "name and position")
@@ -175,9 +176,9 @@ def _write_question(document: Document, number: int, question: Question) -> None
         run = paragraphs[-1].add_run(clean(note))
         run.font.size, run.font.color.rgb = Pt(9), RGBColor.from_string(GREY[1:])
     for paragraph in paragraphs:
-        layout = paragraph.paragraph_format
-        layout.left_indent, layout.space_after = Mm(8), Pt(2)
-        layout.keep_with_next = paragraph is not paragraphs[-1]
+        shape = paragraph.paragraph_format
+        shape.left_indent, shape.space_after = Mm(8), Pt(2)
+        shape.keep_with_next = paragraph is not paragraphs[-1]
 
 
 def _to_complete(paragraph: Paragraph, text: str, what: str) -> None:

@@ -126,5 +126,6 @@ def _not_stated(tender: Tender, bid: EvaluatedBid, finding: Finding) -> Question
 def _citable(bid: EvaluatedBid, sources: Sequence[Source]) -> tuple[Source, ...]:
     """Places in the vendor's own files: never a reviewer's note, and without the words while prices are sealed."""
     files = {receipt.file for receipt in bid.files}
-    own = [source for source in dict.fromkeys(sources) if source.file in files][:MOST_CITATIONS]
+    distinct = {(source.file, source.page, source.text): source for source in sources if source.file in files}
+    own = list(distinct.values())[:MOST_CITATIONS]
     return tuple(source.model_copy(update={"text": ""}) if bid.sealed else source for source in own)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
-from itertools import groupby
+from datetime import date, timedelta
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from bidproof import cache
@@ -14,11 +14,13 @@ from bidproof.lifecycle.lookup import bid_named, named
 from bidproof.lifecycle.sections import Section
 from bidproof.reports.sealed import without_sealed_prices
 from bidproof.workers import Pool
+from domain.decision import Decision
 from domain.evaluation import EvaluatedBid, Evaluation
 from ingest.reading import Reading
 from ingest.revisions import amends, oldest_first, set_aside
 from rules.words import counted, listed
 
+_AT_ONCE = timedelta(seconds=30)
 _HEADINGS = {"price": "Price", "line": "Lines", "fact": "Facts", "verdict": "Verdicts"}
 
 
@@ -43,14 +45,41 @@ def revisions(
     names = [receipt.file for receipt in bid.files]
     chosen = [named(file, names, f"file of {bid.name}") for file in files]
     rounds = [list(dict.fromkeys(chosen))] if chosen else _rounds(folder, evaluation, bid)
+    decisions = [each.decision for each in evaluation.decisions if each.bid == bid.name and each.state != "revoked"]
+    for upload in () if chosen else _replacements(decisions):
+        brought = [name for name in names if _came_with(name, upload)]
+        if brought and not any(name in each for each in rounds for name in brought):
+            rounds.append(brought)
 
     def standing(to_come: Sequence[list[str]]) -> EvaluatedBid:
         later = {(bid.name, file) for each in to_come for file in each}
-        then = evaluate_folder(folder, progress, leaving_out=later) if later else evaluation
+        arrivals = [each.number for each in decisions if any(_came_with(file, each) for _, file in later)]
+        undecided = {each.number for each in decisions if _withdraws(each) and arrivals and each.number > arrivals[0]}
+        then = evaluate_folder(folder, progress, leaving_out=later, undecided=undecided) if later else evaluation
         return bid_named(without_sealed_prices(then), bid.name)
 
     states = [standing(rounds[index:]) for index in range(len(rounds) + 1)]
     return [_revision(new, before, after) for new, before, after in zip(rounds, states, states[1:], strict=False)]
+
+
+def _withdraws(decision: Decision) -> bool:
+    return decision.kind == "file" and decision.value == "withdrawn"
+
+
+def _came_with(file: str, decision: Decision) -> bool:
+    return decision.kind == "upload" and f"{file}/".startswith(f"{decision.value}/")
+
+
+def _replacements(decisions: Sequence[Decision]) -> list[Decision]:
+    """The uploads that took another file's place: replacing one is logged as an upload and, at once, a withdrawal."""
+    return [
+        first
+        for first, second in pairwise(decisions)
+        if first.kind == "upload"
+        and _withdraws(second)
+        and first.target != second.target
+        and second.when - first.when < _AT_ONCE
+    ]
 
 
 def _rounds(folder: Path, evaluation: Evaluation, bid: EvaluatedBid) -> list[list[str]]:
@@ -67,7 +96,9 @@ def _rounds(folder: Path, evaluation: Evaluation, bid: EvaluatedBid) -> list[lis
             return False
         dates = later.stamp.dated(closing), earlier.stamp.dated(closing)
         is_late = bool(closing and dates[0] and dates[0] > closing >= (dates[1] or closing))
-        return is_late or amends(later, earlier, closing) or earlier.file in set_aside([earlier, later], closing)
+        # A "revision B" whose revision A was never sent is the bid itself.
+        replaces = amends(later, earlier, closing) and bool(later.stamp.amends or (later.lines and earlier.lines))
+        return is_late or replaces or earlier.file in set_aside([earlier, later], closing)
 
     later = [each for each in documents if any(revises(each, other) for other in documents)]
     rounds = groupby(later, lambda each: (each.stamp.dated(closing), each.stamp.revision))

@@ -119,7 +119,8 @@ def each_gpu(sized: Sizing) -> Section:
     notes = [
         "Serve and Train are the fewest GPUs for each job, and Servers the fewest whole servers that meet the tender. "
         "Switches, storage and management servers are added at planning values. "
-        "Of the designs that fit, the one that draws least comes first: the catalogue has no prices."
+        "Of the designs that fit in the right family, the one that draws least comes first: "
+        "the catalogue has no prices."
     ]
     if sized.tender.workload.training:
         notes.append(f"Days of training run from {percent(high)} of peak to {percent(low)} with interruptions.")

@@ -15,7 +15,7 @@ from ingest.forms.layout import asked_facts
 
 _ABOUT = (
     "Answer for the base offer only, with one figure in the unit shown. Leave a question empty if it does not apply. "
-    'A reply such as "Complied" counts as no answer.'
+    'A reply such as "Complied" counts as no answer, and one with a condition is not yet a commitment.'
 )
 _STEPS = (
     "Fill in the other sheets, and return this file with your proposal as a workbook, not as a PDF or a scan.",

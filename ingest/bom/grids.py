@@ -51,8 +51,8 @@ def is_header(row: Row) -> bool:
         # A labelled figure, such as an exchange rate, may stand to the right of the header.
         left = row[: max(0, next(at for at, cell in enumerate(row) if money_in(cell)) - 1)]
         cells = own_cells(left)
-        exact = len(cells) >= _FEWEST_BESIDE_NOTES and not any(unknown_words("header", cell.text) for cell in cells)
-        return exact and is_header(left)
+        plain = len(cells) >= _FEWEST_BESIDE_NOTES and not any(unknown_words("header", cell.text) for cell in cells)
+        return plain and is_header(left)
     cells = own_cells(row)
     if len(cells) < 2 or sum(cell.text.rstrip().endswith(":") for cell in cells) * 2 >= len(cells) > 2:
         return False

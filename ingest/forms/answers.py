@@ -18,11 +18,11 @@ _MEASURED = "_measured_"
 
 
 def read_answers(rows: Sequence[Row]) -> Statements:
-    has_tool = any(row.text("code") == TEST_TOOL and _says_something(row) for row in rows)
+    has_tool = any(row.code == TEST_TOOL and _says_something(row) for row in rows)
     claims: list[Claim] = []
     passages: list[Passage] = []
     for row in rows:
-        code = row.text("code")
+        code = row.code
         if row.text("conditions"):
             passages.append(Passage(topic="exclusion", source=_source(row, "conditions")))
         if not row.text("answer") or code.startswith("form."):
@@ -55,9 +55,11 @@ def _claims(row: Row, key: str, has_tool: bool) -> Iterator[Claim]:
     if _MEASURED in key:
         doubt = {} if has_tool else {"confidence": SURE - 0.2, "note": "The form does not name the test's tool."}
         claim = claim.model_copy(update={"basis": "measured", **doubt})
+    if row.text("conditions"):
+        claim = claim.model_copy(update={"confidence": SURE - 0.2, "note": "The answer comes with a condition."})
     yield claim
     if denied := layout().denies.get(key):
-        yield Claim(key=denied, value=not value, source=claim.source, origin="form")
+        yield claim.model_copy(update={"key": denied, "value": not value})
 
 
 def _value(row: Row, key: str) -> Value | None:

@@ -18,6 +18,8 @@ USES = ("Base offer", "Spare", "Optional")
 
 class Layout(Model):
     mark: str
+    letter_opens: str
+    letter_closes: str
     not_asked: tuple[str, ...]
     never_zero: tuple[str, ...]
     bare: tuple[str, ...]

@@ -1,6 +1,6 @@
-"""A form that was printed or scanned, whose pages are left out.
+"""The buyer's own words, where a vendor sends them back: a printed form, or the clarification letter.
 
-Its columns cannot be told apart for sure, so the requirements beside the answers would pass for the vendor's words.
+They are left out, since the requirements in them would pass for the vendor's offer.
 """
 
 import re
@@ -12,6 +12,7 @@ from domain.source import Problem
 from ingest.document import Block, Document, Place, Table
 from ingest.forms.layout import DESCRIBE, EXPLAIN, layout
 
+_TELLING = 29  # characters: few enough to stand on one printed line
 _CODE = re.compile(r"[a-z]+\.[a-z][a-z_-]+")
 
 
@@ -26,6 +27,24 @@ def without_printed_form(document: Document) -> tuple[Document, list[Problem]]:
     return replace(document, blocks=kept), [
         Problem(file=document.file, message=message, kind="partly-read", source=source)
     ]
+
+
+def without_letter(document: Document) -> tuple[Document, list[Problem]]:
+    """What stands before and after the letter, such as the vendor's covering note, is kept."""
+    blocks = document.blocks
+    start = next((at for at, block in enumerate(blocks) if _holds(block, layout().letter_opens)), None)
+    if start is None:
+        return document, []
+    end = next((at for at in range(start, len(blocks)) if _holds(blocks[at], layout().letter_closes)), len(blocks))
+    message = (
+        "It holds the buyer's own letter, which was not read. Any answers written into it are for a person to enter."
+    )
+    problem = Problem(file=document.file, message=message, source=document.source(blocks[start].place))
+    return replace(document, blocks=blocks[:start] + blocks[end + 1 :]), [problem]
+
+
+def _holds(block: Block, words: str) -> bool:
+    return not isinstance(block, Table) and words[:_TELLING] in block.text
 
 
 def _pages(block: Block) -> set[int]:

@@ -13,7 +13,7 @@ from ingest.document import Block, Document, Paragraph, Place, Table
 from ingest.forms.answers import read_answers
 from ingest.forms.bom import read_bom
 from ingest.forms.layout import SheetName, layout
-from ingest.forms.prints import without_printed_form
+from ingest.forms.prints import without_letter, without_printed_form
 from ingest.forms.rows import Filled, Row, headings, rows_under
 from ingest.forms.schedules import read_port_map, read_racks, read_tests
 from ingest.reading import Reading
@@ -37,20 +37,28 @@ class Form:
         if self.quote and rest.lines:
             message = "It lists items both on the form's BOM sheet and on another. Only the BOM sheet is counted."
             problems += (Problem(file=rest.file, message=message, source=rest.lines[0].source),)
-        own = {"is_form": True, "stamp": self.stamp, "quote": self.quote or rest.quote, "addressee": self.addressee}
+        own = {
+            "is_form": self.statements != Statements(),
+            "stamp": self.stamp,
+            "quote": self.quote or rest.quote,
+            "addressee": self.addressee,
+        }
         return rest.model_copy(update={**own, "statements": self.statements + rest.statements, "problems": problems})
 
 
 def read_form(document: Document, catalogue: Catalogue, sent: date | None = None) -> Form | None:
     """None where the document is not one of the buyer's forms."""
-    if not any(map(_is_marked, document.blocks)):
+    kept, left_out = without_letter(document)
+    if any(map(_is_marked, kept.blocks)):
+        if not any(block.place.page for block in kept.blocks):
+            return _read_workbook(kept, catalogue, sent)
+        kept, printed = without_printed_form(kept)
+        left_out += printed
+    if not left_out:
         return None
-    if any(block.place.page for block in document.blocks):
-        kept, left_out = without_printed_form(document)
-        # With no sketch, the print never supersedes the workbook.
-        marks = stamp(kept, sent).model_copy(update={"sketch": ()})
-        return Form(kept, marks, None, Statements(), tuple(left_out), "") if left_out else None
-    return _read_workbook(document, catalogue, sent)
+    # With no sketch, a print never supersedes the workbook.
+    marks = stamp(kept, sent).model_copy(update={"sketch": ()})
+    return Form(kept, marks, None, Statements(), tuple(left_out), "")
 
 
 def _read_workbook(document: Document, catalogue: Catalogue, sent: date | None) -> Form | None:
@@ -81,9 +89,13 @@ def _read_workbook(document: Document, catalogue: Catalogue, sent: date | None) 
     if quote is None and statements == Statements():
         problems.append(Problem(file=document.file, message="It is the buyer's form, with nothing filled in."))
     details = _details(sheets["Questions"].rows)
+    marks = _stamp(document, details, sent)
+    for row in sheets["Questions"].rows:
+        if row.code == "form.date" and row.text("answer") and not marks.dates:
+            row.refuse("answer", "a date, as year-month-day")
     return Form(
         rest=replace(document, blocks=tuple(rest), text=""),
-        stamp=_stamp(document, details, sent),
+        stamp=marks,
         quote=quote,
         statements=statements,
         problems=tuple(dict.fromkeys(problems)),
@@ -98,7 +110,7 @@ def _is_marked(block: Block) -> bool:
 
 
 def _details(rows: Sequence[Row]) -> dict[str, str]:
-    return {row.text("code"): row.text("answer") for row in rows if row.text("code").startswith("form.")}
+    return {row.code: row.text("answer") for row in rows if row.code.startswith("form.")}
 
 
 def _stamp(document: Document, details: Mapping[str, str], sent: date | None) -> Stamp:

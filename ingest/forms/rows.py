@@ -1,6 +1,7 @@
 """Finding a form's tables in a document, and reading their cells exactly or not at all."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -9,7 +10,7 @@ from typing import TypeVar
 from domain.money import parse_money
 from domain.source import Problem, Source
 from ingest.document import Cell, Document, Table
-from ingest.forms.layout import SheetName, folded, is_one_of, layout
+from ingest.forms.layout import EXPLAIN, SheetName, folded, is_one_of, layout
 
 T = TypeVar("T")
 LARGEST = 10**15
@@ -27,6 +28,12 @@ class Row:
     def text(self, column: str) -> str:
         cell = self.cells.get(column)
         return "" if cell is None or is_one_of(cell.text, layout().nothing) else cell.text.strip()
+
+    @property
+    def code(self) -> str:
+        """Of a question, however it was retyped. After "explain." stands a finding's key, whose case counts."""
+        code = unicodedata.normalize("NFKC", self.text("code")).rstrip(".")
+        return code if code.startswith(EXPLAIN) else code.casefold()
 
     def source(self, column: str, text: str = "") -> Source:
         whole = " | ".join(cell.text for cell in self.cells.values() if cell.text)

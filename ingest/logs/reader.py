@@ -88,7 +88,7 @@ def _shown(run: Run) -> dict[str, bool | int | float | str]:
 
 def _pasted_lines(document: Document) -> list[tuple[str, Place]]:
     """A page's reader may have run a log's lines together or made a table of them. The patterns allow for both."""
-    lines = []
+    lines: list[tuple[str, Place]] = []
     for block in document.blocks:
         if isinstance(block, Table):
             for row in block.rows:

@@ -85,7 +85,7 @@ def _weighed(sentence: Sentence, figure: Figure, short: bool) -> Iterator[Found]
     ruled = read[0] if read else None
     # The classifier does not see the working behind a derived value.
     is_derived = ruled and ruled.note and ruled.key in targets() and ruled.value != value_for(ruled.key, figure)
-    chances = {} if is_derived else classifier.probabilities(sentence, figure)
+    chances = {} if is_derived or (ruled and ruled.certain) else classifier.probabilities(sentence, figure)
     if not read and not chances:
         return
     whose = stance(sentence, figure)

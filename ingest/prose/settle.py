@@ -195,6 +195,15 @@ def _lengthens(term: Found) -> bool:
     return changed or sentence.has("extension") or (term.figure is not None and term.figure.ordinal)
 
 
+def _in_passing(found: Found) -> Found:
+    return found._replace(confidence=min(found.confidence, PASSING))
+
+
+def _is_alone(term: Found) -> bool:
+    """Whether a term is given with no word on what the price includes."""
+    return not (term.derived or term.sentence.has("extension") or term.sentence.has("stance", "offer"))
+
+
 def _terms(claims: list[Found]) -> list[Found]:
     """The maker's base term counts only where nothing is longer, and of BOM lines the first speaks for all."""
     claims = _warranty(claims)
@@ -203,6 +212,8 @@ def _terms(claims: list[Found]) -> list[Found]:
     claims = [
         _doubted(each, "This is the base term, which the bid extends.") if each in bases else each for each in claims
     ]
+    # Another file may hold the extension.
+    claims = [_in_passing(each) if each.sentence.has("base_term") and _is_alone(each) else each for each in claims]
     lesser = [each for each in _sure(claims) if each.sentence.form == "line"][1:]
     return [_doubted(each, "This is the term of one item.") if each in lesser else each for each in claims]
 

@@ -51,6 +51,7 @@ _REWRITES = [
         (" x", r"(?<!PCIe)(?<!Gen\d) x(\d\d?)\b", r" x \1"),
         ("u.s", r"\bU\.S\.(?!A)", "US"),
         ("#", r"(?<=\d) ?M(?=(?:SEK|NOK|DKK|EUR|USD|CHF|GBP)\b|€)", " million "),
+        ("quad-|octo-", r"(?i)\b(quad|octo)-GPU\b", r"\1 xgpu"),
         ("pair", r"(?i)\ba pair of\b", "2"),
         ("single", r"(?i)\b(?:a|one) single\b(?![- ](?:port|node|server|rack|namespace))", "1"),
         ("th year", r"(?i)\b\d(?:st|nd|rd|th) (?:and|&|to) (\d)th years?\b", r"years 1 to \1"),
@@ -69,7 +70,8 @@ _REWRITES = [
 ]
 _ADDED_YEARS = re.compile(r"(?i)\b(\d) ?\+ ?(\d)(?=[ -]?(?:years?|yrs?|jahre|jaar|ans)\b)")
 _SPACED_THOUSANDS = re.compile(
-    r"(?<![\d.,])\d{1,3}(?: \d{3}){1,4}(?=(?:[.,]\d\d?)? ?(?:W\b|[Ww]atts|[GT]B|MB/s|BTU|[€$£]|[A-Z]{3}\b|[Ee]uro|kr))"
+    r"(?<![\d.,])\d{1,3}(?: \d{3}){1,4}(?=(?: / \d{1,3} \d{3})?(?:[.,]\d\d?)?"
+    r" ?(?:W\b|[Ww]atts|[GT]B|MB/s|BTU|[€$£]|[A-Z]{3}\b|[Ee]uro|kr))"
     r"|(?:(?<=[€$£R])|(?<=[€$£R] )|(?<=\b[A-Z]{3} ))\d{1,3}(?: \d{3}){1,4}(?!\d)"
 )
 _WORD = re.compile(
@@ -172,7 +174,9 @@ def number_words() -> dict[str, int]:
     del known["-"], known["onze"]  # Dutch for "our"
     return known | {
         "trio": 3,
+        "quad": 4,
         "quartet": 4,
+        "octo": 8,
         "octet": 8,
         "dozen": 12,
         "hundred": 100,

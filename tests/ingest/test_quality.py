@@ -59,7 +59,9 @@ def test_each_failure_names_its_row():
 
 def test_threads_do_not_get_each_others_answers():
     def rows(number):
-        return [each.source.line for each in validate({"A": [*SOUND[:number], line(20 + number, "Rack", amount=1)]})["A"]]
+        return [
+            each.source.line for each in validate({"A": [*SOUND[:number], line(20 + number, "Rack", amount=1)]})["A"]
+        ]
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(rows, range(4))) == [[20], [21], [22], [23]]

@@ -187,6 +187,7 @@ UNPRICED = line("service", None, "Installation", source=Source(file="quote.csv",
     ("fields", "why"),
     [
         ({"contradictions": [TWO_TOTALS]}, "also gives a total of USD 170"),
+        ({"pricing": {"check": "unreadable"}}, "do not add up"),
         ({"lines": [UNPRICED]}, '"Installation" is yet to be priced'),
         ({"files": [FileReceipt(file="storage.pdf", sha256="", status="unread")]}, "storage.pdf could not be read"),
     ],

@@ -125,3 +125,11 @@ def test_a_rival_whose_answers_could_win_is_a_condition_of_the_award(price, is_c
     )
     condition = "B: Its answers could change the winner. It has yet to show: Burn-in."
     assert (found.winner, condition in found.conditions) == ("A", is_condition)
+
+
+def test_opening_an_envelope_with_the_delivery_time_does_not_move_the_technical_score():
+    technical = {"support.warranty_years": 5}
+    sealed = entry("A", facts=technical, sealed=True)
+    opened = entry("A", 100, facts={**technical, "commercial.delivery_weeks": 8})
+    before, after = (standings({"two_envelopes": True}, each)["A"].technical for each in (sealed, opened))
+    assert before == after > 0

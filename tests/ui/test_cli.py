@@ -42,6 +42,13 @@ def test_evaluate_prints_the_contracts_json_and_writes_the_workbook(small_tender
     assert files_of(small_tender / "bids") == originals
 
 
+def test_reports_are_never_written_among_the_bids(small_tender):
+    originals = files_of(small_tender / "bids")
+    done = run("evaluate", small_tender, "--out", small_tender / "bids/Alder")
+    assert (done.returncode, "would be read as a vendor's file" in done.stderr) == (2, True)
+    assert files_of(small_tender / "bids") == originals
+
+
 def test_the_summary_says_who_wins_and_why_another_is_out(small_tender):
     (small_tender / "bids/Birch").rename(small_tender / "bids/[red]Birch")
     printed = run("evaluate", small_tender).stdout

@@ -63,6 +63,11 @@ def test_uploaded_logs_are_judged_and_not_kept(small_tender):
     assert not list(small_tender.rglob("*.log"))
 
 
+def test_no_archive_is_offered_while_a_technical_file_shows_a_sealed_price(small_tender):
+    page = drawn(write(small_tender, {"tender.yaml": f"{TENDER}two_envelopes: true\n"}), "/archive")
+    assert "Alder: quote.csv" in text(page) and not page.button
+
+
 def test_an_archive_is_made_and_verified(small_tender):
     page = drawn(small_tender, "/archive")
     page.button[0].click().run()

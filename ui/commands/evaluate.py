@@ -23,8 +23,8 @@ def evaluate(
     from ui import summary, terminal
 
     with terminal.reading_progress() as progress:
-        evaluation = evaluate_folder(tender_folder(tender), progress)
-    written = write_reports(evaluation, out) if out else []
+        evaluation = evaluate_folder(folder := tender_folder(tender), progress)
+    written = write_reports(evaluation, folder, out) if out else []
     if output is Format.JSON:
         terminal.print_json(evaluation_json(evaluation))
     else:

@@ -36,7 +36,7 @@ def size(
 
 def template(tender: TenderArgument, out: OutFolder) -> None:
     """Write the response workbook to send with the request."""
-    from bidproof.lifecycle.lookup import write_apart
+    from bidproof.exports import write_apart
     from bidproof.lifecycle.template import response, workbook_names
     from bidproof.tender_file import load_tender, tender_folder
     from ui import terminal
@@ -57,8 +57,8 @@ def questions(
 ) -> None:
     """Draft a clarification letter and an answer sheet for each vendor."""
     from bidproof.evaluating import evaluate_folder
+    from bidproof.exports import write_apart
     from bidproof.lifecycle.letters import Clarification, clarification_json, overview
-    from bidproof.lifecycle.lookup import write_apart
     from bidproof.tender_file import tender_folder
     from ui import terminal
     from ui.commands.lifecycle_output import print_sections

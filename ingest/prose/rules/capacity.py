@@ -25,7 +25,8 @@ def capacity(sentence: Sentence, figure: Figure) -> Reading | None:
     name = "effective" if pick.name == "usable" and _assumes_reduction(sentence, figure) else pick.name
     if is_of_one_unit(sentence, figure):
         return of_all_units(sentence, figure, f"storage.{name}_tb")
-    return reading_of(f"storage.{name}_tb", figure, pick.distance <= HEADING)
+    reading = reading_of(f"storage.{name}_tb", figure, pick.distance <= HEADING)
+    return reading and reading._replace(certain=name != "usable" and sentence.after(figure) == [name])
 
 
 def _assumes_reduction(sentence: Sentence, figure: Figure) -> bool:

@@ -189,8 +189,14 @@ def _ratio(sentence: Sentence) -> Cue | None:
 def separation(sentence: Sentence) -> Iterator[Reading]:
     key = "fabric.separate_storage_network"
     has_cues = sentence.has("separation") and sentence.has("traffic", "network")
+    # Nodes on the same switch in a VLAN of their own are the storage, whatever their name.
+    of_storage = sentence.about("traffic", "storage") or (
+        sentence.has("separation", "shared")
+        and sentence.has("separation", "virtual")
+        and not sentence.says("front_end")
+    )
     # A test on "the same drives and switches" says nothing of networks.
-    if not (has_cues and sentence.about("traffic", "storage")) or sentence.has("evidence", "tool"):
+    if not (has_cues and of_storage) or sentence.has("evidence", "tool"):
         return
     storage = sentence.cues("traffic", "storage")
     own = sentence.cues("separation", "own")

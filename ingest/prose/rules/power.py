@@ -79,6 +79,8 @@ def _device(sentence: Sentence, figure: Figure) -> str:
         and not (cue.name == "rack" and servers and sentence.before(cue) in (["the"], ["in"]))
     ]
     name = sentence.closest(figure, tagged or subjects or cues, "device", names, EARLIER + 1).name
+    if name == "rack" and not cues and sentence.has("scope", "all"):
+        return "whole"  # the total under a table of racks
     plural = any(sentence.words[cue.end - 1].removesuffix("chassis").endswith("s") for cue in servers)
     together = sentence.nearest(figure, sentence.cues("scope")).name == "all"
     return "servers" if name == "server" and plural and together and not tagged else name

@@ -12,6 +12,7 @@ class Reading(NamedTuple):
     sure: bool = True  # otherwise the cue was distant, or missing and assumed
     note: str = ""
     passing: bool = False  # believable, but it yields to any plainer statement
+    certain: bool = False  # the word beside the figure leaves the classifier nothing to add
 
 
 # The figure is plainly about something that is no fact: a payment period, a GPU's own draw.

@@ -61,6 +61,8 @@ def test_good_logs_pass(planned):
         ({"all_reduce.log": logs.all_reduce(gpus_each=1)}, "nccl", "covers 4 servers and 4 GPUs"),
         ({"all_reduce.log": logs.all_reduce(crashed=True)}, "nccl", "crashed"),
         ({"earlier.log": logs.all_reduce(crashed=True)}, "nccl", "crashed or was cut off: earlier.log"),
+        ({"all_reduce.log": logs.all_reduce((*logs.HOSTS, "lab1", "lab2"))}, "nccl", "more of them"),
+        ({"all_reduce.log": logs.all_reduce().replace("H200", "B200")}, "nccl", "on other GPUs"),
         ({"all_reduce.log": logs.all_reduce(busbw=330)}, "nccl", "330 GB/s, short of 345 GB/s"),
         ({"all_reduce.log": logs.all_reduce(busbw=900)}, "nccl", "more than the servers' links can carry"),
         ({"all_reduce.log": logs.all_reduce().replace("validation: 1", "validation: 0")}, "nccl", "did not check"),
@@ -93,6 +95,13 @@ def test_a_storage_run_from_one_client_or_of_seconds_is_not_accepted(planned, lo
     found = short(judged(planned, {"ior.log": log}))
     assert list(found) == ["storage-read", "storage-write"]
     assert cause in found["storage-read"][1]
+
+
+def test_the_logs_that_came_with_the_bid_prove_nothing():
+    submitted = {"response.xlsx": vendor.saved(filled()), "lab.log": logs.all_reduce(), "lab-ior.log": logs.ior()}
+    handover = judged(Plan(SAMPLE, bid_of(submitted)), {"ior.log": f"Handover\n{logs.ior()}"})
+    assert {short(handover)[name][0] for name in ("nccl", "storage-read", "storage-write")} == {"missing"}
+    assert "It came with the bid" in next(each.reason for each in handover.files if each.file == "all_reduce.log")
 
 
 def test_the_logs_of_one_server_pass_nothing(planned):

@@ -61,6 +61,16 @@ def test_the_answer_sheet_closes_the_questions_and_is_no_late_change(files, draf
     assert (asked_of(bid).questions, asked_of(bid).files()) == ([], {})
 
 
+def test_the_letter_itself_sent_back_answers_nothing(files, draft):
+    pasted = text_of(letter(draft)).replace("\n", "\n\n")
+    covered = f"We will replace a failed part within 12 hours.\n\n{pasted}"
+    bid = bid_of(files | {"letter.docx": letter(draft)})
+    assert verdicts(bid) == verdicts(draft.bid)
+    assert "the buyer's own letter" in bid.problems[0].message
+    bid = bid_of(files | {"reply.txt": covered})
+    assert (bid.facts["support.replacement_hours"].value, verdicts(bid)["burn-in"]) == (12, "unknown")
+
+
 def test_a_second_round_asks_only_what_is_left_and_keeps_the_first(files, draft):
     files = files | {"answer sheet.xlsx": returned(draft, ANSWERS | {"acceptance.burn_in_hours": "as per RFP"})}
     second = asked_of(bid_of(files), issued=date(2026, 12, 4))

@@ -8,7 +8,7 @@ from bidproof.lifecycle.revisions import revisions, summary
 from domain.base import BidproofError
 from tests.bidproof.lifecycle import vendor
 from tests.bidproof.lifecycle.tenders import bid_of, filled
-from tests.bidproof.tenders import TENDER, email, quote, write
+from tests.bidproof.tenders import TENDER, bid, desk, email, proposal, quote, write
 
 
 def listed(found):
@@ -47,6 +47,23 @@ def test_an_unmarked_file_is_compared_when_it_is_named(small_tender):
     [revision] = diff(small_tender, "Alder", "burn")
     assert listed(revision.changes)["fact", "acceptance.burn_in_hours"] == ("not given", "72 h", False)
     assert summary(revision).endswith("none of substance.")
+
+
+def test_a_revision_whose_first_printing_was_never_sent_is_the_bid_itself(small_tender):
+    (small_tender / "bids/Birch/quote.csv").unlink()
+    files = {
+        "bids/Birch/quote rev 2.csv": quote(240_000, title="Quotation revision 2\nDate: 2027-02-20"),
+        "bids/Birch/proposal.txt": f"Date: 2027-02-10\n\n{proposal(3, 8)}",
+    }
+    assert diff(write(small_tender, files), "Birch") == []
+
+
+def test_a_file_replaced_in_the_dashboard_is_compared_with_the_one_withdrawn(small_tender):
+    old = next(each.sha256 for each in bid(small_tender, "Alder").files if each.file == "quote.csv")
+    desk(small_tender).replace_file("Alder", old, ("quote.csv", quote(280_000).encode()), "A new price")
+    [revision] = diff(small_tender, "Alder")
+    assert (revision.files, list(revision.set_aside)) == (("quote (2).csv",), ["quote.csv"])
+    assert listed(revision.changes)["price", "stated"] == ("EUR 609,000", "EUR 569,000", True)
 
 
 def test_no_price_shows_while_it_is_sealed(small_tender):

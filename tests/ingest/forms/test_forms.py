@@ -128,12 +128,18 @@ def test_a_doubtful_answer_is_refused_with_its_cell_and_never_guessed():
         "compute.liquid_share": 75,
         "compute.cooling": "hybrid",
         "support.spares_countries": "worldwide",
+        "form.date": "46343",
     }
     workbook = filled(typed)
     found = read(workbook)
     assert not claims(found).keys() & typed.keys()
     assert {each.source.cell for each in found.problems} == {f"D{vendor.codes(workbook)[key]}" for key in typed}
     assert '"3 days" was not read: the form asks for one number in h.' in [each.message for each in found.problems]
+
+
+def test_a_retyped_code_is_still_known():
+    found = read(vendor.answer(filled(), {"support.warranty_years": "Support.Warranty_Years."}, "Code"))
+    assert (claims(found)["support.warranty_years"], found.problems) == (5, ())
 
 
 def test_a_changed_unit_voids_the_answer():
@@ -159,11 +165,15 @@ def test_a_rate_is_measured_only_where_its_tool_is_named():
     assert verdicts(bid_of({"r.xlsx": vendor.saved(filled({"storage.test_tool": None}))}))["storage-read"] == "unknown"
 
 
-def test_a_zero_declines_and_a_condition_goes_to_a_person():
+def test_a_zero_declines_and_an_answer_with_a_condition_waits_for_a_person():
     workbook = filled({"acceptance.nccl_busbw_gb_s": 0})
     vendor.answer(workbook, {"support.warranty_years": "Years 4 and 5 at extra cost"}, "Conditions, if any")
     bid = bid_of({"r.xlsx": vendor.saved(workbook)})
     assert verdicts(bid)["nccl-criterion"] == "fail"
+    assert (verdicts(bid)["warranty"], "support.warranty_years" in [each.key for each in bid.suggestions]) == (
+        "unknown",
+        True,
+    )
     assert "at extra cost" in next(each for each in bid.findings if each.rule == "exclusions").working[0]
 
 

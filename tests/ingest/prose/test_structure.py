@@ -17,12 +17,21 @@ TABLES = [
     (("Service | Silver (quoted) | Gold", "Part replaced | 2 days | 4 hours"), {"replacement_hours": 48}),
     (("Service | Level | Status", "Part replacement | 4 hours | Optional"), {"replacement_hours": None}),
     (("Test | Scope | Pass criteria", "Burn-in, 96 hours | All servers | No error"), {"burn_in_hours": 96}),
-    (("Milestone | Weeks after order", "Storage delivered | 8", "GPU servers delivered | 18", "Training | 21"), {"delivery_weeks": 18}),
+    (
+        ("Milestone | Weeks after order", "Storage delivered | 8", "GPU servers delivered | 18", "Training | 21"),
+        {"delivery_weeks": 18},
+    ),
     (("Equipment | Qty | Lead time", "Switches | 6 | 8 weeks", "GPU servers | 4 | 14 weeks"), {"delivery_weeks": 14}),
-    (("Client | Scope | Outcome", "A bank | 128 x H100 | Delivered in 6 weeks"), {"delivery_weeks": None, "gpu_count": None}),
-    (("Metric | Data sheet | Measured with IOR on the offered system", "Read | 180 GB/s | 152 GB/s"), {"read_quoted_gb_s": 180, "read_measured_gb_s": 152}),
+    (
+        ("Client | Scope | Outcome", "A bank | 128 x H100 | Delivered in 6 weeks"),
+        {"delivery_weeks": None, "gpu_count": None},
+    ),
+    (
+        ("Metric | Data sheet | Measured with IOR on the offered system", "Read | 180 GB/s | 152 GB/s"),
+        {"read_quoted_gb_s": 180, "read_measured_gb_s": 152},
+    ),
     (("5 years | 12 weeks", "of warranty | to delivery"), {"warranty_years": 5, "delivery_weeks": 12}),
-]  # fmt: skip
+]
 SECTIONS = [
     ("# Case studies\n\n## A hospital\n\nThe warranty runs for seven years.", {"warranty_years": None}),
     ("# Case studies\n\nAll went well.\n\n# Support\n\nThe warranty runs for four years.", {"warranty_years": 4}),
