@@ -16,6 +16,7 @@ from ingest.document import Document
 from ingest.stamp import Stamp, stamp
 
 T = TypeVar("T")
+Fallback = TypeVar("Fallback")
 
 NOT_AN_OFFER = "It reads like a request for proposals or an article, so nothing in it is taken as a commitment."
 
@@ -71,7 +72,7 @@ def read_content(
         for notice in document.notices
     ]
 
-    def attempt(what: str, reader: Callable[[], T], otherwise: T) -> T:
+    def attempt(what: str, reader: Callable[[], T], otherwise: Fallback) -> T | Fallback:
         try:
             return reader()
         except Exception as error:
@@ -94,7 +95,7 @@ def read_content(
     else:
         quote = attempt("item tables", classified_quote, None)
         lines = quote.lines if quote else ()
-        said: Statements | None = attempt("text", lambda: read_statements(document, lines), statements)
+        said = attempt("text", lambda: read_statements(document, lines), statements)
         if said is None:
             problems.append(Problem(file=document.file, message=NOT_AN_OFFER))
             # A request's bill of quantities has no products or prices; a vendor's answer on the same sheet does.
