@@ -9,7 +9,7 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from bidproof.envelopes import PRICE_FACTS
-from bidproof.people import Person, needs
+from bidproof.people import Person, needs, person_key
 from bidproof.tender_edit import Changes, value_at
 from domain.base import BidproofError
 from domain.bid import Bid
@@ -144,6 +144,7 @@ def bar_to_revoking(record: DecisionRecord, person: Person) -> str:
     if record.state in ("replaced", "revoked"):
         return f"Decision {decision.number} has already been {record.state}."
     # A lapsed mark must not hold up the sign-off while its owner is away.
-    if decision.kind in ("mark", "sign-off") and record.state == "in-force" and decision.who != person.name.strip():
+    is_anothers = person_key(decision.who) != person_key(person.name)
+    if decision.kind in ("mark", "sign-off") and record.state == "in-force" and is_anothers:
         return f"Only {decision.who} can take this back."
     return "" if person.may(decision.kind) else f"This needs {needs(decision.kind)}."

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal
 
+import rules
 from domain.base import digest
 from domain.bid import Bid
 from domain.decision import Decision
@@ -17,6 +18,7 @@ from domain.tender import Tender
 from ingest.bid import Caller, Corrections, build_bid, current_files
 from ingest.reading import Reading
 from ingest.resolve import agree, requirement
+from rules.rule import value_at
 
 Lapse = Literal["reopened", "target-gone"]
 SHORT_HASH = 16
@@ -35,7 +37,15 @@ def finding_ground(finding: Finding, bid: Bid, tender: Tender) -> str:
     facts = [(key, str(bid.facts[key].value), str(requirement(tender, key))) for key in keys]
     passages = sorted({source.sha256 for source in finding.sources}) if finding.manual else []
     own = [(rule.title, rule.passes_when) for rule in tender.custom_rules if rule.name == finding.rule]
-    return digest(finding.verdict, figures, facts, passages, own)
+    return digest(finding.verdict, figures, facts, passages, own, *_asked_in_words(finding.rule, tender))
+
+
+def _asked_in_words(rule_name: str, tender: Tender) -> list[str]:
+    """The rule's requirements that are no figures, such as the country or the kind of cooling."""
+    keys = [key for rule in rules.declared() if rule.name == rule_name for key in (*rule.requirement, *rule.settings)]
+    values = [value_at(tender, key) for key in keys if not key.startswith("assumptions.")]
+    words = [word for value in values for word in (value if isinstance(value, tuple) else (value,))]
+    return sorted(word for word in words if isinstance(word, str))
 
 
 @dataclass

@@ -2,10 +2,13 @@
 
 from domain.bid import Bid, FileReceipt
 from domain.lines import Line, Pricing
+from domain.money import without_amounts
 from domain.source import Problem
 
 PRICE_FACTS = ("commercial.total", "commercial.currency")
 PRICE_PROBLEMS = ("totals", "data-quality", "exchange-rate", "alternative-offer")
+WORDING = ("text", "note", "message", "description", "value")  # the fields that can hold a vendor's words
+WITHHELD = "[withheld]"
 SHOWS_PRICES = "It is in the technical envelope but shows prices. They are withheld here; the file itself holds them."
 
 
@@ -18,9 +21,12 @@ def is_withheld(bid: Bid, receipt: FileReceipt) -> bool:
 def without_prices(bid: Bid) -> Bid:
     """A vendor may print prices in the technical envelope too. They are withheld, and the slip is reported."""
     sources = [line.source for line in bid.lines if line.amount or line.unit_price]
-    sources += [fact.source for key, fact in bid.facts.items() if key == "commercial.total" and fact.source]
-    priced = sorted({source.file for source in sources})
-    rows = {line.source.text: line.description for line in bid.lines if line.amount or line.unit_price}
+    claims = (*bid.facts.values(), *bid.suggestions)
+    totals = [claim.source for claim in claims if claim.key == "commercial.total" and claim.source]
+    priced = sorted({source.file for source in (*sources, *totals)})
+    # A total in words, or with no currency beside it, cannot be cut out of its sentence.
+    rows = {each.text: WITHHELD for each in totals if each.text and without_amounts(each.text, "") == each.text}
+    rows |= {line.source.text: line.description for line in bid.lines if line.amount or line.unit_price}
     withheld = bid.model_copy(
         update={
             "sealed": True,
@@ -36,15 +42,19 @@ def without_prices(bid: Bid) -> Bid:
             ),
         }
     )
-    return Bid.model_validate(_requoted(withheld.model_dump(), rows)) if rows else withheld
+    return Bid.model_validate(_requoted(withheld.model_dump(), rows))
 
 
 def _unpriced(line: Line) -> Line:
     return line.model_copy(update={"unit_price": None, "amount": None, "price_state": "blank"})
 
 
-def _requoted(data: object, rows: dict[str, str]) -> object:
-    """A source quotes a whole row, prices and all, wherever in the bid it is cited."""
+def _requoted(data: object, rows: dict[str, str], field: object = "") -> object:
+    """A source quotes a whole row or sentence, prices and all, wherever in the bid it is cited."""
     if isinstance(data, dict):
-        return {key: rows.get(item, item) if key == "text" else _requoted(item, rows) for key, item in data.items()}
-    return tuple(_requoted(item, rows) for item in data) if isinstance(data, tuple) else data
+        return {key: _requoted(item, rows, key) for key, item in data.items()}
+    if isinstance(data, tuple):
+        return tuple(_requoted(item, rows, field) for item in data)
+    if isinstance(data, str) and field in WORDING:
+        return without_amounts(rows.get(data, data) if field == "text" else data, WITHHELD)
+    return data

@@ -21,6 +21,7 @@ from domain.bid import Bid
 from domain.catalogue import built_in
 from domain.decision import Decision
 from domain.evaluation import EvaluatedBid, Evaluation
+from domain.ranking import Ranking
 from domain.tender import Tender
 from ingest.bid import build_bid
 from ingest.reading import Reading
@@ -89,7 +90,7 @@ def evaluate_folder(
         for each in ranking.standings
     )
 
-    lapsed = _lapsed(tender, history.decisions, evaluated, list(reviews.values()))
+    lapsed = _lapsed(tender, history.decisions, evaluated, ranking, list(reviews.values()))
     names = {known.id: known.name for known in history.bids} | {bid.id: bid.name for bid in evaluated}
     labels = {number: label for review in reviews.values() for number, label in review.labels.items()}
     return Evaluation(
@@ -127,13 +128,18 @@ def _with_quality(bids: Mapping[str, Bid], readings: Mapping[str, Sequence[Readi
 
 
 def _lapsed(
-    tender: Tender, decisions: Sequence[Decision], bids: Sequence[EvaluatedBid], reviews: Sequence[Reviewed]
+    tender: Tender,
+    decisions: Sequence[Decision],
+    bids: Sequence[EvaluatedBid],
+    ranking: Ranking,
+    reviews: Sequence[Reviewed],
 ) -> dict[int, Lapse]:
     lapsed = {number: lapse for review in reviews for number, lapse in review.lapsed.items()}
     present = {"", *(bid.id for bid in bids)}
     ground = result_ground(snapshot(criteria(tender), bids), decisions)
+    marked = {each.name for each in ranking.criteria if each.marked}
     for decision in decisions:
-        if decision.bid_id not in present:
+        if decision.bid_id not in present or (decision.kind == "mark" and decision.target not in marked):
             lapsed[decision.number] = "target-gone"
         elif decision.kind == "sign-off" and decision.rested_on != ground:
             lapsed[decision.number] = "reopened"

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import time
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -22,6 +23,11 @@ from ingest import limits
 from ingest.reading import Reading, unread
 
 COMMERCIAL_FOLDER = "commercial"
+# The whole of a name, so that "Commercial terms" and "techno-commercial bid" are not taken for one.
+COMMERCIAL_NAME = re.compile(
+    r"(?:(?:part|envelope|cover|packet|volume|vol) )?(?:(?:\d+|[a-c]|i{1,3}) )?"
+    r"(?:commercials?|financial|price)(?: (?:bid|envelope|proposal|offer))?"
+)
 LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 RETRY_SECONDS = 600
 
@@ -58,7 +64,9 @@ def is_litter(name: str) -> bool:
 
 
 def is_commercial(file: str) -> bool:
-    return COMMERCIAL_FOLDER in (part.casefold() for part in PurePosixPath(file).parent.parts)
+    """Whether the file, or a folder or archive around it, is named as the commercial envelope."""
+    names = (re.sub(r"\.[a-z]\w{1,3}$", "", part.casefold()) for part in PurePosixPath(file).parts)
+    return any(COMMERCIAL_NAME.fullmatch(" ".join(re.findall(r"[^\W_]+", name))) for name in names)
 
 
 def originals(path: Path) -> list[Original]:

@@ -37,3 +37,8 @@ class Person:
             raise BidproofError(f"This needs {needs(action)}.")
         if not self.name.strip():
             raise BidproofError("Enter your name first: every decision records who made it.")
+
+
+def person_key(name: str) -> str:
+    """A typed name is the same person's whatever its capitals and spacing."""
+    return " ".join(name.casefold().split())

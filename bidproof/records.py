@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bidproof.corrections import Lapse
+from bidproof.people import person_key
 from domain.base import digest
 from domain.decision import Decision, DecisionRecord
 from domain.evaluation import EvaluatedBid
@@ -17,7 +18,13 @@ PERSONAL = ("mark", "sign-off")
 
 def subject(decision: Decision) -> tuple[str, ...]:
     """A later decision on the same subject replaces an earlier one."""
-    own = str(decision.number) if decision.kind in EVENTS else decision.who if decision.kind in PERSONAL else ""
+    own = (
+        str(decision.number)
+        if decision.kind in EVENTS
+        else person_key(decision.who)
+        if decision.kind in PERSONAL
+        else ""
+    )
     return decision.kind, decision.bid_id, decision.target, own
 
 

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,8 +60,9 @@ class Log:
         cursor = self._connection.execute(f"INSERT INTO decisions ({names}) VALUES ({slots})", row)
         return decision.model_copy(update={"number": cursor.lastrowid})
 
-    def remember(self, bid: KnownBid) -> None:
-        if bid not in self.history().bids:
+    def remember(self, bids: Iterable[KnownBid]) -> None:
+        known = self.history().bids
+        for bid in (each for each in bids if each not in known):
             values = bid.id, bid.name, " ".join(sorted(bid.hashes))
             self._connection.execute("INSERT INTO bids (id, name, hashes) VALUES (?, ?, ?)", values)
 

@@ -124,6 +124,8 @@ def differences(old: Mapping[str, Any], new: Mapping[str, Any], within: str = ""
         before, after, path = old.get(key), new.get(key), f"{within}{key}"
         if isinstance(before, dict) or isinstance(after, dict):
             yield from differences(before or {}, after or {}, f"{path}.")
+        elif (before is None) != (after is None):
+            yield f"{path}: set to {_shown(after)}" if before is None else f"{path}: removed (was {_shown(before)})"
         elif before != after:
             yield f"{path}: {_shown(before)} to {_shown(after)}"
 
@@ -131,4 +133,4 @@ def differences(old: Mapping[str, Any], new: Mapping[str, Any], within: str = ""
 def _shown(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.15g}"
-    return "not set" if value is None else json.dumps(value, ensure_ascii=False).replace('"', "")
+    return json.dumps(value, ensure_ascii=False).replace('"', "")

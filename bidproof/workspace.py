@@ -253,12 +253,12 @@ class Workspace:
         )
 
     def _remember(self, log: store.Log, name: str) -> str:
-        """Record what the bid's folder is called and holds, and return the bid's id."""
+        """Record what each bid's folder is called and holds, and return this bid's id."""
         hashes = {each: hashes_of(originals(path)) for each, path in bid_paths(self.folder).items()}
         checks.one_of(name, hashes, "bid")
-        bid_id = bid_ids(hashes, log.history().bids)[name]
-        log.remember(store.KnownBid(bid_id, name, hashes[name]))
-        return bid_id
+        ids = bid_ids(hashes, log.history().bids)
+        log.remember([store.KnownBid(ids[each], each, hashes[each]) for each in hashes])
+        return ids[name]
 
 
 def _is_litter(file: str) -> bool:

@@ -49,6 +49,7 @@ _NAMED = re.compile(
     rf"|(?:(?<=\d )|(?<=: )|(?<=in ))(?P<after>{_any_of(_BESIDE)}))(?![^\W\d])"
     rf"|(?P<sign>{_any_of(set(_SIGNS) - _WORDS)})|(?<=\d )(?P<krone>kr)\b"
 )
+_FIGURE = re.compile(rf"\d(?:[.,']?\d| \d{{3}}\b)*(?: ?(?i:{_any_of(set(SCALES))})\b)?")
 _LETTERS = re.compile(r"[^\W\d]+")
 _NAMES = {_LETTERS.findall(name.casefold())[-1] + plural for name in _WORDS | CODES for plural in ("", "s")}
 _SIGN = re.compile(_any_of(set(_SIGNS) - _WORDS))
@@ -122,6 +123,16 @@ def currencies_in(text: str) -> list[str]:
     if not _SIGN.search(text) and _NAMES.isdisjoint(_LETTERS.findall(text.casefold())):
         return []  # as for nearly all text, and much sooner than the full search finds that out
     return [code for found in _NAMED.finditer(text) if (code := currency_of(found[found.lastgroup or 0]))]
+
+
+def without_amounts(text: str, instead: str) -> str:
+    """The text with each figure that stands beside a currency replaced."""
+    if not currencies_in(text):
+        return text
+    spans = [found.span() for found in _NAMED.finditer(text)]
+    starts = {end + gap for _, end in spans for gap in range(3) if not text[end : end + gap].strip(" .:")}
+    ends = {start - gap for start, _ in spans for gap in range(2) if not text[start - gap : start].strip()}
+    return _FIGURE.sub(lambda found: instead if found.start() in starts or found.end() in ends else found[0], text)
 
 
 def format_money(amount: Decimal | float, currency: str | None) -> str:

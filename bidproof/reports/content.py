@@ -107,7 +107,12 @@ def when(decision: Decision) -> str:
 
 def state(evaluation: Evaluation) -> str:
     stage = "Technical stage" if evaluation.ranking.stage == "technical" else "Comparison of bids"
-    return f"{stage}: {'FINAL, signed off' if evaluation.final else 'DRAFT, not signed off'}"
+    if not evaluation.final:
+        return f"{stage}: DRAFT, not signed off"
+    is_conditional = any(
+        each.bid == evaluation.ranking.winner and each.status == "provisional" for each in evaluation.ranking.standings
+    )
+    return f"{stage}: FINAL, signed off{', subject to the open conditions' if is_conditional else ''}"
 
 
 def basis(evaluation: Evaluation) -> str:

@@ -11,6 +11,8 @@ from decimal import Decimal
 import pytest
 
 from bidproof import BidproofError, evaluate, store
+from bidproof.intake import is_commercial
+from bidproof.reports.content import state
 from tests.bidproof.tenders import TENDER, bid, desk, email, finding, proposal, quote, states, write
 
 WARRANTY = "support.warranty_years"
@@ -116,6 +118,60 @@ def test_decisions_follow_a_renamed_folder_and_not_a_copy(small_tender):
     desk(small_tender).correct_fact("Birch GmbH", "commercial.delivery_weeks", 9, "Confirmed")
     shutil.copytree(small_tender / "bids/Birch GmbH", small_tender / "bids/Other")
     assert [bid(small_tender, name).facts[WARRANTY].value for name in ("Birch GmbH", "Other")] == [5, 3]
+
+
+@pytest.mark.parametrize("rival_comes_later", [False, True])
+def test_a_waiver_does_not_move_to_a_rival_with_the_same_data_sheets(small_tender, rival_comes_later):
+    sheets = {f"sheet-{number}.txt": f"Data sheet {number}" for number in range(5)}
+    rival = {**sheets, "quote.csv": quote(240_000), "proposal.txt": proposal(3, 9)}
+    write(small_tender / "bids/Birch", sheets)
+    write(small_tender / "bids/Cedar", {} if rival_comes_later else rival)
+    desk(small_tender).rule_on("Birch", "warranty", "waived", "Covered by the framework contract")
+    write(small_tender / "bids/Cedar", rival)
+    shutil.rmtree(small_tender / "bids/Birch")
+    assert bid(small_tender, "Cedar").standing.status == "disqualified"
+    assert states(small_tender) == [("ruling", "target-gone")]
+
+
+def test_decisions_follow_a_folder_that_is_renamed_and_changed_at_once(small_tender):
+    desk(small_tender).rule_on("Birch", "warranty", "waived", "Covered by the framework contract")
+    (small_tender / "bids/Birch").rename(small_tender / "bids/Birch GmbH")
+    write(small_tender, {"bids/Birch GmbH/quote.csv": quote(245_000)})
+    assert states(small_tender) == [("ruling", "in-force")]
+
+
+def test_a_waiver_reopens_when_the_country_changes(small_tender):
+    tender = TENDER.replace("support:\n", "support:\n  spares_in_country: true\n", 1)
+    write(
+        small_tender,
+        {"tender.yaml": tender, "bids/Alder/spares.txt": "Spare parts are held in our depot in Lyon, France."},
+    )
+    desk(small_tender).rule_on("Alder", "spares-in-country", "waived", "Lyon is a short drive away")
+    assert states(small_tender) == [("ruling", "in-force")]
+    write(small_tender, {"tender.yaml": tender.replace("country: DE", "country: IN")})
+    assert states(small_tender) == [("ruling", "reopened")]
+
+
+def test_a_name_in_other_capitals_is_the_same_marker(small_tender):
+    desk(small_tender, "First marker").mark("Alder", "references", 90, "Two comparable sites")
+    last = desk(small_tender, "first  Marker").mark("Alder", "references", 70, "One did not answer")
+    assert states(small_tender) == [("mark", "replaced"), ("mark", "in-force")]
+    desk(small_tender, "FIRST MARKER").revoke(last.number, "To be marked again")
+    assert states(small_tender)[1] == ("mark", "revoked")
+
+
+def test_a_mark_is_shown_as_gone_with_its_criterion(small_tender):
+    desk(small_tender).mark("Alder", "references", 90, "Two comparable sites")
+    write(small_tender, {"tender.yaml": TENDER.replace("references:", "training:")})
+    assert states(small_tender) == [("mark", "target-gone")]
+
+
+def test_a_signed_result_says_when_its_winner_is_provisional(small_tender):
+    desk(small_tender).sign_off()
+    assert state(evaluate(small_tender)).endswith("FINAL, signed off, subject to the open conditions")
+    desk(small_tender).mark("Alder", "references", 90, "Two comparable sites")
+    desk(small_tender).sign_off()
+    assert state(evaluate(small_tender)).endswith("FINAL, signed off")
 
 
 def test_two_people_do_not_overwrite_each_other(small_tender):
@@ -271,3 +327,33 @@ def test_prices_in_the_technical_envelope_are_withheld_and_reported(small_tender
     assert alder.facts["compute.gpu_count"].value == 16
     assert not any(price in alder.model_dump_json() for price in ("300000", "600000", "609000"))
     assert any("shows prices" in each.message for each in alder.problems)
+
+
+@pytest.mark.parametrize(
+    "price", ["EUR 612,345", "€612.345,00", "612 345 EUR", "Rs. 6,12,345/-", "USD 612.345 million", "612,345 euros"]
+)
+def test_a_price_in_the_sentence_of_a_technical_fact_is_withheld(small_tender, price):
+    sentence = f"For {price} we include a warranty of 5 years."
+    write(small_tender, {"tender.yaml": TENDER + "two_envelopes: true\n", "bids/Alder/proposal.txt": sentence})
+    alder = bid(small_tender, "Alder")
+    quoted = alder.facts[WARRANTY].source.text
+    assert "5 years" in quoted
+    assert "345" not in quoted + " ".join(each.text for each in finding(alder, "warranty").sources)
+
+
+@pytest.mark.parametrize(
+    ("file", "sealed"),
+    [
+        ("commercial/quote.csv", True),
+        ("commercial.zip", True),
+        ("bid.zip/Commercial Bid/quote.csv", True),
+        ("Part 2 - Price_Bid.pdf", True),
+        ("Envelope B (Financial).zip/quote.xlsx", True),
+        ("Techno-Commercial Bid.pdf", False),
+        ("Unpriced commercial bid.xlsx", False),
+        ("Commercial terms.docx", False),
+        ("Financial statements/2026.pdf", False),
+    ],
+)
+def test_the_commercial_envelope_is_known_by_its_name(file, sealed):
+    assert is_commercial(file) == sealed

@@ -123,7 +123,7 @@ def test_taking_a_key_out_keeps_the_comments_after_it():
 
 def test_differences_name_each_key():
     old, new = (criteria(parse_tender(HEAD + text)) for text in ("facility: {racks: 4}", "storage: {min_usable_tb: 9}"))
-    assert list(differences(old, new)) == ["facility.racks: 4 to not set", "storage.min_usable_tb: not set to 9"]
+    assert list(differences(old, new)) == ["facility.racks: removed (was 4)", "storage.min_usable_tb: set to 9"]
 
 
 def test_the_reference_page_is_current_and_its_example_is_valid():
