@@ -7,7 +7,7 @@ from domain.base import Model
 from domain.facts import Claim, Contradiction, Fact
 from domain.lines import BomTable, Line, Pricing
 from domain.measurement import Measurement
-from domain.source import Problem
+from domain.source import Problem, Source
 from domain.statements import Passage, PortMapRow, PromisedTest
 from domain.system import System
 
@@ -44,3 +44,21 @@ class Bid(Model):
     measurements: tuple[Measurement, ...] = ()
     problems: tuple[Problem, ...] = ()
     sealed: bool = False  # its commercial envelope has not been opened
+
+    def open_price_terms(self) -> list[tuple[str, Source]]:
+        """What the bid says in words that would lower its total, and that its price table does not show."""
+        total, pricing = self.facts.get("commercial.total"), self.pricing
+        if total and total.basis == "corrected":
+            return []
+        shows_discount = any(each.amount < 0 for each in pricing.adjustments) or any(
+            line.kind == "discount" and not line.optional for line in self.lines
+        )
+        open_terms = {
+            "tax-in-price": "" if pricing.tax else "The bid says that its prices include tax",
+            "further-discount": "" if shows_discount else "The bid offers a discount that its price table lacks",
+        }
+        return [
+            (f"{term} ({each.source.where}).", each.source)
+            for each in self.passages
+            if (term := open_terms.get(each.topic))
+        ]

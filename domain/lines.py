@@ -122,5 +122,6 @@ class Pricing(Model):
     slips: tuple[Slip, ...] = ()
     # "unreadable": the sums differ, and the cause may be our reading rather than the vendor's arithmetic.
     check: Literal["agrees", "miscalculated", "unreadable", "unchecked"] = "unchecked"
+    obstacle: str = ""  # why priced lines give no total before tax
     working: tuple[str, ...] = ()
     source: Source | None = None

@@ -78,6 +78,8 @@ Topic = Literal[
     "exclusion",
     "unread-layout",  # a table that seems to be a rack layout, and could not be read as one
     "payment",
+    "tax-in-price",
+    "further-discount",  # off the total that the price table shows
     "bare-compliance",  # "Complied" or "Noted" with no figure
     "test-on-offer",  # a benchmark was run on the offered configuration
     "test-elsewhere",  # a benchmark was run on another, or extrapolated

@@ -72,7 +72,8 @@ def price_arithmetic(case: Case) -> Outcome:
         case.offered = "could not be checked"
         case.remedy = "Check the lines that were read against the vendor's document, and correct any that are wrong."
         return unknown(
-            "The lines that were read do not add up to the total. The cause may be a misread or missed line."
+            pricing.obstacle
+            or "The lines that were read do not add up to the total. The cause may be a misread or missed line."
         )
     case.offered = counted(len(pricing.slips) or 1, "error")
     message = f"The price has {counted(len(pricing.slips) or 1, 'arithmetic error')}."
@@ -126,6 +127,8 @@ def budget(case: Case) -> Outcome:
     limit, ours = case.tender.commercial.budget or Decimal(1), case.tender.currency
     case.required = f"at most {format_money(limit, ours)}"
     totals, currency = _totals(case), _currency(case)
+    if not totals and case.bid.pricing.obstacle:
+        return unknown(f"{case.bid.pricing.obstacle} So there is no total before tax to set against the budget.")
     if not totals:
         raise NotStatedError("a total price", "commercial.total")
     for charge in case.bid.pricing.on_top:
@@ -147,6 +150,9 @@ def budget(case: Case) -> Outcome:
     verdict = decided(high <= limit, low <= limit)
     if verdict == "unknown":
         return unknown(f"The stated total and the sum of the lines ({case.offered}) lie either side of the budget.")
+    if verdict == "fail" and (terms := case.bid.open_price_terms()):
+        case.cite(*(source for _, source in terms))
+        return unknown(f"The printed price, {case.offered}, is over the budget, but may not be final. {terms[0][0]}")
     if verdict == "fail":
         case.question = "Can the offer be brought within the budget?"
         return fails(f"The price is {case.offered}, which is {format_money(low - limit, ours)} over the budget.")

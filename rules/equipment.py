@@ -8,7 +8,7 @@ from domain.assumptions import Allowance
 from domain.racks import Item, RackLimits
 from domain.system import Device, Rack
 from rules.case import Case, NotStatedError
-from rules.gpus import is_rack_scale
+from rules.gpus import is_rack_scale, least_gpu_kw
 from rules.span import NOTHING, Span
 from rules.words import clipped, figure, listed, lowered, percent
 
@@ -170,6 +170,7 @@ def _server(case: Case, device: Device, needs_power: bool) -> Unit:
         raise NotStatedError("the maximum draw of a GPU server", "compute.node_max_kw", hint=hint)
     if kw is not None and needs_power:
         kw = _with_makers_figure(case, device, kw)
+        _refuse_the_impossible(case, device, kw)
     kw = kw or NOTHING
     if device.whole_rack:
         # It comes in its own rack, whose weight its figure includes.
@@ -193,6 +194,14 @@ def _with_makers_figure(case: Case, device: Device, stated: Span) -> Span:
         return stated
     case.assume(f"The bid gives {stated.text('kW')} for the {device.match}; its maker's {entry.max_kw} kW is used.")
     return Span.of(entry.max_kw)
+
+
+def _refuse_the_impossible(case: Case, device: Device, kw: Span) -> None:
+    """A maximum below that of the GPUs alone would make any rack look safe, unless a reviewer has agreed to it."""
+    fact, gpus_kw = case.bid.facts.get("compute.node_max_kw"), least_gpu_kw(case) * device.gpus
+    if kw.high < gpus_kw and not (fact and fact.basis == "corrected"):
+        hint = f"It gives {kw.text('kW')}, and the GPUs alone draw {figure(gpus_kw, 'kW')}."
+        raise NotStatedError("a credible maximum draw for a GPU server", "compute.node_max_kw", hint=hint)
 
 
 def allowance_for(case: Case, device: Device) -> Allowance:

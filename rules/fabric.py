@@ -2,7 +2,7 @@
 
 import math
 
-from domain.fabric import FabricDesign, design, least_spines, rail_leaves
+from domain.fabric import FabricDesign, design, least_spines, rail_leaves, switch_gbit_s
 from domain.sizing import within
 from rules import topology as counts
 from rules.case import Case, NotStatedError, Outcome, decided, fails, passes, unknown
@@ -190,6 +190,22 @@ def fabric_claim(case: Case) -> Outcome | None:
     return oversubscription(case, max(claimed, 1))
 
 
+def _link_speed(case: Case, ports_per_node: int) -> Span:
+    """A port that is faster than its switch's keeps its speed only if there is room to split it into several links."""
+    speed, name = case.need("fabric.port_gbit_s"), case.bid.system.leaf_switch
+    entry = case.tender.parts.switches.get(name or "")
+    if entry is None or not entry.ports or speed.low <= max(entry.ports):
+        return speed
+    switches, nodes = case.count("fabric.switch_count") or 0, case.count("compute.node_count") or 1
+    if within(nodes * ports_per_node * speed.low, switches * switch_gbit_s(entry)):
+        return speed
+    case.assume(
+        f"The {name}'s ports run at up to {figure(max(entry.ports), 'Gb/s')}, and too few switches are shown "
+        f"to give each {speed.text('Gb/s')} port several links."
+    )
+    return Span(max(entry.ports), speed.high)
+
+
 @rule(
     "fabric-bandwidth",
     "Fabric bandwidth per GPU",
@@ -211,7 +227,7 @@ def fabric_bandwidth(case: Case) -> Outcome:
     gpus = case.count("compute.gpus_per_node")
     if ports and speed and gpus:
         case.show(f"{counted(ports, 'port')} × {figure(speed, 'Gb/s')} ÷ {counted(gpus, 'GPU')} in a server.")
-        return case.at_least(case.need("fabric.port_gbit_s") * ports / gpus, least, "Gb/s", saying)
+        return case.at_least(_link_speed(case, ports) * ports / gpus, least, "Gb/s", saying)
     rows = [row for row in case.bid.port_map if row.tier == "leaf"]
     total = case.count("compute.gpu_count")
     every_leaf = sum(row.count for row in rows) == case.count("fabric.leaf_count")

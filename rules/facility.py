@@ -61,7 +61,7 @@ def _fit(case: Case, units: list[Unit], limits: RackLimits, within_what: str) ->
         too_big = racks.oversized(low, limits)
         case.offered = "one device is over the limit"
         return fails(f"One {too_big[0].name if too_big else 'device'} alone is over {within_what}.")
-    case.offered = Span.of(least, most).text("racks") if most else f"{least} racks or more"
+    case.offered = Span.of(least, most).text("racks") if most else f"{counted(least, 'rack')} or more"
     case.show(f"Whole devices placed within {within_what} take {case.offered}.")
     if available and racks.place(low, limits, available).fits is False:
         case.headroom = available / least - 1

@@ -6,6 +6,7 @@ from domain.catalogue import Gpu, Server
 from rules.case import Case, NotStatedError
 from rules.span import Span
 
+_MEMORY_LEEWAY = 1.1  # makers quote both the fitted and the usable memory, as 192 and 180 GB for the B200
 _FIGURES = {
     "memory_gb": "memory per GPU",
     "bf16_tflops": "dense BF16 TFLOPS",
@@ -77,9 +78,30 @@ def _main_pool(case: Case, elsewhere: int) -> Pool:
     if len(entries) > 1:
         case.assume(f"The bid's {model} may be the {' or the '.join(names)}; the verdict must hold for each.")
     memory = case.need("compute.gpu_memory_gb") if stated_memory else _across(case, entries, "memory_gb")
+    if memory and stated_memory and entries and facts["compute.gpu_memory_gb"].basis != "corrected":
+        memory = _credible_memory(case, memory, entries)
     total = case.count("compute.gpu_count")
     count = total - elsewhere if total and total > elsewhere else None
     return Pool(model or "GPU", count, case.count("compute.gpus_per_node"), memory, entries)
+
+
+def _credible_memory(case: Case, stated: Span, entries: tuple[Gpu, ...]) -> Span:
+    """More memory than any GPU of that name has means that either the name or the figure is wrong."""
+    family = entries[0].family
+    largest = max(gpu.memory_gb for gpu in case.tender.parts.gpus.values() if gpu.family == family)
+    if stated.low <= largest * _MEMORY_LEEWAY:
+        return stated
+    case.assume(
+        f"The bid gives {stated.text('GB')}, but no {family} in the catalogue has over {largest:g} GB; "
+        "the verdict must hold for both."
+    )
+    return Span(min(entry.memory_gb for entry in entries), stated.high)
+
+
+def least_gpu_kw(case: Case) -> float:
+    """The least that one of the bid's GPUs may draw at its maximum; 0 where the catalogue cannot say."""
+    offered = pools(Case(case.tender, case.bid))
+    return min(min((gpu.max_w or 0 for gpu in pool.entries), default=0) for pool in offered) / 1000
 
 
 def _across(case: Case, entries: tuple[Gpu, ...], name: str) -> Span | None:

@@ -127,6 +127,8 @@ def _quote(tender: Tender, bid: Bid) -> Price:
 
 
 def _without_a_total(bid: Bid) -> dict[str, object]:
+    if bid.pricing.obstacle:
+        return {"missing": f"{bid.pricing.obstacle} Enter the total before tax, in one currency."}
     if bid.pricing.corrected_total is None:
         return {"missing": "No price was found in the bid."}
     if bid.pricing.check == "unreadable" or any(file.status in ("unread", "partly-read") for file in bid.files):
@@ -159,6 +161,7 @@ def _with_doubt(price: Price, bid: Bid) -> Price:
         for line in bid.lines
         if line.price_state == "blank" and not line.optional and _PRICE_TO_COME.search(line.source.text)
     ]
+    doubts += [term for term, _ in bid.open_price_terms()]
     doubts += ["The lines as read do not add up to it."] * (bid.pricing.check == "unreadable")
     doubts += [f"{file.file} could not be read, and may hold prices." for file in bid.files if file.status == "unread"]
     return (

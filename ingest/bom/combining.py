@@ -100,9 +100,8 @@ def _pricing(
     kept: Sequence[Candidate], lines: Sequence[Line], times: dict[str, Decimal], currency: str | None
 ) -> Pricing:
     if len(mixed := _currencies(lines)) > 1:
-        return Pricing(
-            check="unreadable", working=(f"The lines are in {' and '.join(mixed)}, and cannot be added up.",)
-        )
+        obstacle = f"The lines are in {' and '.join(mixed)}, and cannot be added up."
+        return Pricing(check="unreadable", obstacle=obstacle, working=(obstacle,))
     owner = {line.id: each for each in kept for line in each.lines}
     largest = max(kept, key=lambda each: each.worth, default=None)
     groups: dict[Candidate, list[Line]] = {each: [] for each in kept}

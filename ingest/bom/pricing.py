@@ -120,6 +120,7 @@ def price_of(offer: Offer, lines: Sequence[Line], times: Mapping[str, Decimal], 
         on_top=offer.on_top,
         slips=() if doubts else tuple(slips),
         check=check,
+        obstacle="The prices include tax, whose amount is not stated." if corrected is None else "",
         source=offer.source or lines[0].source,
     )
     count = sum(map(bool, amounts))
@@ -183,6 +184,7 @@ def added_up(prices: Sequence[Pricing]) -> Pricing:
         on_top=tuple(charge for each in prices for charge in each.on_top),
         slips=tuple(slip for each in prices for slip in each.slips),
         check=max((each.check for each in prices), key=_WORST_LAST.index),
+        obstacle=next((each.obstacle for each in prices if each.obstacle), ""),
         working=tuple(working),
         source=max(prices, key=lambda each: each.corrected_total or ZERO).source,
     )

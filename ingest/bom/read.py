@@ -27,6 +27,7 @@ from ingest.bom.words import cued
 from ingest.document import Document
 
 _PREVIEW_ROWS = 6
+_RATE = re.compile(r"\d[\d.,]{0,4} ?%")
 _TAX = re.compile(r"(?i)tax|vat|gst|mwst|ust\b|btw")
 
 
@@ -42,7 +43,9 @@ def read_quote(document: Document, column_roles: Mapping[str, Sequence[ColumnRol
     priced = any(item.worth for item in items)
     evidence = evidence_in(document)
     tax_included = any(found.layout.includes_tax for found in scan.tables if found.entries)
-    tax_included |= priced and any(cued(text, "tax-included") for _, text in texts_of(document) if _TAX.search(text))
+    tax_included |= priced and any(
+        cued(_RATE.sub(" ", text), "tax-included") for _, text in texts_of(document) if _TAX.search(text)
+    )
     reckoned = offers_in(entries, tax_included) if items else []
     for item in items:
         if item.optional and item.factor == -1 and item.amount:  # brackets round an option's amount are no minus

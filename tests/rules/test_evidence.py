@@ -6,7 +6,7 @@ import pytest
 
 from domain.lines import Adjustment, Pricing, Slip
 from domain.statements import Passage
-from tests.rules.builders import SOURCE, finding, promised, run
+from tests.rules.builders import LESSER, SOURCE, finding, promised, run, servers
 
 
 @pytest.mark.parametrize(("raw", "verdict"), [(500, "unknown"), (499, "fail")])
@@ -201,3 +201,39 @@ def test_a_charge_printed_after_the_total_counts_against_the_budget(freight, ver
     charge = Adjustment(label="Freight", amount=freight, source=SOURCE)
     found = finding("budget", pricing=Pricing(stated_total=150_000_000, on_top=(charge,)))
     assert found.verdict == verdict and "Freight" in found.working[0]
+
+
+@pytest.mark.parametrize(
+    ("model", "memory", "verdict"),
+    [
+        ("H100", 141, "unknown"),
+        ("H100", {"value": 141, "basis": "corrected"}, "pass"),
+        ("H100", 120, "fail"),
+        ("B200", 192, "pass"),
+        ("Z9000", 141, "pass"),
+    ],
+)
+def test_more_memory_than_the_named_gpu_has_does_not_pass(model, memory, verdict):
+    assert finding("gpu-memory", {"compute.gpu_model": model, "compute.gpu_memory_gb": memory}).verdict == verdict
+
+
+@pytest.mark.parametrize("rule", ["rack-power", "site-power"])
+@pytest.mark.parametrize(
+    ("kw", "basis", "verdict"), [(3, "stated", "unknown"), (3, "corrected", "pass"), (5.6, "stated", "pass")]
+)
+def test_a_maximum_below_that_of_eight_700_watt_gpus_does_not_pass(rule, kw, basis, verdict):
+    facts = {"compute.node_max_kw": {"value": kw, "basis": basis}}
+    assert finding(rule, facts, devices=(servers(max_kw=kw), *LESSER)).verdict == verdict
+
+
+@pytest.mark.parametrize(("switches", "verdict"), [(1, "unknown"), (None, "unknown"), (2, "pass")])
+def test_400g_ports_on_200g_switches_need_room_for_two_links_each(switches, verdict):
+    # 32 ports of 400G take 64 of 200G, and a QM8700 has 40.
+    assert finding("fabric-bandwidth", {"fabric.switch_count": switches}, leaf_switch="QM8700").verdict == verdict
+
+
+@pytest.mark.parametrize("topic", ["tax-in-price", "further-discount"])
+@pytest.mark.parametrize(("total", "verdict"), [(165_000_000, "unknown"), (150_000_000, "pass")])
+def test_words_that_would_lower_a_price_keep_it_from_failing_the_budget(topic, total, verdict):
+    said = (Passage(topic=topic, source=SOURCE),)
+    assert finding("budget", {"commercial.total": total}, passages=said).verdict == verdict
