@@ -19,6 +19,7 @@ from ingest.prose.stance import OURS, stance
 from ingest.prose.structure import sentences_in
 from ingest.prose.targets import targets, value_for
 from training.generate import KEYS, Passage, generated
+from training.names import proper_names, without
 
 PASSAGES = Path(__file__).parent / "passages"
 PROPOSALS = Path(__file__).parent / "proposals"
@@ -83,10 +84,14 @@ def _ruled(sentence: Sentence, figure: Figure) -> str:
 
 def trained() -> dict[str, Any]:
     every = [example for passage in generated() for example in examples(passage)]
+    texts = ["\n".join(passage.text for passage in generated())]
     for folder, name in ((PASSAGES, "passage.txt"), (PROPOSALS, "proposal.md")):
-        for passage in written(sorted(folder.glob("*.jsonl"))):
-            every += examples(passage, WRITTEN_WEIGHT, name)
-    return fit(every)
+        for path in sorted(folder.glob("*.jsonl")):
+            passages = written([path])
+            texts.append("\n".join(passage.text for passage in passages))
+            every += (example for passage in passages for example in examples(passage, WRITTEN_WEIGHT, name))
+    names = proper_names(texts)
+    return fit([example._replace(features=without(names, example.features)) for example in every])
 
 
 def serialised(model: dict[str, Any]) -> str:

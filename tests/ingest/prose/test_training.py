@@ -7,6 +7,7 @@ import pytest
 from ingest.prose.classifier import weights
 from tests.ingest.prose.texts import bid_of
 from training.fit import PASSAGES, trained, written
+from training.names import proper_names, without
 
 
 def test_the_weights_are_what_training_gives():
@@ -42,3 +43,9 @@ def test_the_labelled_passages_are_still_read(path):
         ]
     assert len(wrong) <= labels / 200, wrong
     assert len(missed) <= labels / 20, missed
+
+
+def test_a_vendors_name_is_no_feature_but_an_acronym_is():
+    files = ["Zorvan gives an NBD warranty. Write to bids@zorvan.example.", "Warranty: NBD", "Parts come NBD."]
+    features = {"word zorvan": 1, "pair zorvan gives": 1, "left0 zorvan": 1, "word nbd": 1, "word warran": 1}
+    assert set(without(proper_names(files), features)) == {"word nbd", "word warran"}
