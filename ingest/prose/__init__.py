@@ -13,7 +13,6 @@ from ingest.prose.acceptance import promised_tests
 from ingest.prose.claims import Found, found_in
 from ingest.prose.gate import may_matter, signs
 from ingest.prose.passages import on_benchmarks, passages
-from ingest.prose.price_terms import price_term
 from ingest.prose.sentence import Sentence
 from ingest.prose.settle import settled
 from ingest.prose.structure import sentences_in, sentences_of_lines, sentences_of_margins
@@ -43,7 +42,6 @@ def read_statements(document: Document, lines: Sequence[Line]) -> Statements | N
         return None
     short = len(sentences) <= SHORT and not lines
     month_first = writes_month_first(" ".join(sentence.text for sentence in sentences[:200]))
-    terms = [(topic, each) for each in sentences if (topic := price_term(each))][:MOST_ALIKE]
     sentences = sentences if short else list(_worth_reading(sentences))
     found = [each for sentence in sentences for each in found_in(sentence, short, month_first)]
     of_lines = list(_found_in_lines(lines))
@@ -51,7 +49,7 @@ def read_statements(document: Document, lines: Sequence[Line]) -> Statements | N
     claims: dict[Sentence, list[Claim]] = {}
     for each in settled(found):
         claims.setdefault(each.sentence, []).append(_claim(document, each))
-    noted = [Passage(topic=topic, source=_source(document, sentence)) for topic, sentence in terms]
+    noted: list[Passage] = []
     tests: list[PromisedTest] = []
     alike: Counter[str] = Counter()
     for sentence in (*sentences, *dict.fromkeys(each.sentence for each in of_lines)):
